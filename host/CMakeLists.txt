@@ -1,0 +1,3 @@
+add_subdirectory(formats)
+add_subdirectory(report)
+add_subdirectory(engines/scoring)
