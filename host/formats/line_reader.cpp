@@ -49,24 +49,27 @@ void LineReader::refill() {
 bool LineReader::refill_and_take(Piece& piece) {
   if (!file_ended_) {
     refill();
-    if (take_buffered_line(piece)) return true;
+    if (take_buffered_line(piece.text)) return true;
   }
   if (unread_.empty() && !inside_line_) return false;
   // A final CR waits for the next byte, which may be its LF.
   const std::size_t length = unread_.size() - (!file_ended_ && unread_.ends_with('\r') ? 1 : 0);
-  take(piece, length, length, file_ended_);
+  piece = {take(length, length, file_ended_), file_ended_};
   return true;
 }
 
-std::string_view LineReader::join(Piece piece, std::size_t max_bytes) {
+bool LineReader::join_pieces(std::string_view& line, std::size_t max_bytes) {
   long_line_.clear();
-  do {
-    if (long_line_.size() + piece.text.size() > max_bytes) {
-      fail(fmt::format("the line is longer than the limit of {} bytes", max_bytes));
-    }
-    long_line_ += piece.text;
-  } while (!piece.ends_line && next_piece(piece));
-  return long_line_;
+  for (Piece piece; !piece.ends_line; long_line_ += piece.text) {
+    if (!next_piece(piece)) return false;
+    if (long_line_.size() + piece.text.size() > max_bytes) refuse_length(max_bytes);
+  }
+  line = long_line_;
+  return true;
+}
+
+void LineReader::refuse_length(std::size_t max_bytes) const {
+  fail(fmt::format("the line is longer than the limit of {} bytes", max_bytes));
 }
 
 }  // namespace starling::formats

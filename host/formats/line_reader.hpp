@@ -29,14 +29,16 @@ class LineReader {
 
   /// Reads a whole line, so memory follows the longest one; past `max_bytes` it is an error. False at the end.
   bool next(std::string_view& line, std::size_t max_bytes = kMaxLineBytes) {
-    Piece piece;
-    if (!next_piece(piece)) return false;
-    line = piece.ends_line && piece.text.size() <= max_bytes ? piece.text : join(piece, max_bytes);
+    if (!take_buffered_line(line) && !join_pieces(line, max_bytes)) return false;
+    if (line.size() > max_bytes) refuse_length(max_bytes);
     return true;
   }
 
   /// Reads a line, or the next part of a long one, in constant memory. False at the end.
-  bool next_piece(Piece& piece) { return take_buffered_line(piece) || refill_and_take(piece); }
+  bool next_piece(Piece& piece) {
+    piece.ends_line = true;
+    return take_buffered_line(piece.text) || refill_and_take(piece);
+  }
 
   /// The number of the line last read, from 1.
   [[nodiscard]] std::uint64_t line_number() const { return line_number_; }
@@ -47,23 +49,25 @@ class LineReader {
   [[noreturn]] void fail(std::string_view cause) const;
 
  private:
-  bool take_buffered_line(Piece& piece) {
+  bool take_buffered_line(std::string_view& line) {
     const std::size_t end = unread_.find('\n');
     if (end == std::string_view::npos) return false;
-    take(piece, end - (end > 0 && unread_[end - 1] == '\r' ? 1 : 0), end + 1, true);
+    line = take(end - (end > 0 && unread_[end - 1] == '\r' ? 1 : 0), end + 1, true);
     return true;
   }
 
-  void take(Piece& piece, std::size_t length, std::size_t consumed, bool ends_line) {
-    piece = {{unread_.data(), length}, ends_line};
+  std::string_view take(std::size_t length, std::size_t consumed, bool ends_line) {
+    const std::string_view text(unread_.data(), length);
     unread_.remove_prefix(consumed);
     line_number_ += inside_line_ ? 0 : 1;
     inside_line_ = !ends_line;
+    return text;
   }
 
   bool refill_and_take(Piece& piece);
   void refill();
-  std::string_view join(Piece piece, std::size_t max_bytes);
+  bool join_pieces(std::string_view& line, std::size_t max_bytes);
+  [[noreturn]] void refuse_length(std::size_t max_bytes) const;
 
   InputFile file_;
   LoneCr lone_cr_;

@@ -122,21 +122,26 @@ bool TableReader::read_line() {
   return true;
 }
 
-bool TableReader::split() {
+inline bool TableReader::split() {
   if (!split_unquoted() && !split_quoted()) return false;
   while (!cells_.empty() && cells_.back().text.empty()) cells_.pop_back();
   return true;
 }
 
 // libcsv alone is slower than the simulator, so rows without quotes are cut here, and digits converted on the way.
-bool TableReader::split_unquoted() {
+inline bool TableReader::split_unquoted() {
   cells_.clear();
   const char* const end = row_.data() + row_.size();
   const char separator = separator_;
   for (const char* at = row_.data();; ++at) {
     const char* const begin = at;
     std::uint64_t number = 0;
-    for (; at != end && static_cast<unsigned char>(*at - '0') < 10; ++at) number = number * 10 + (*at - '0');
+#pragma GCC unroll 8
+    for (; at != end; ++at) {
+      const std::uint64_t digit = static_cast<unsigned char>(*at) - std::uint64_t{'0'};
+      if (digit > 9) break;
+      number = number * 10 + digit;
+    }
     Cell& cell = cells_.emplace_back();
     if ((at == end || *at == separator) && at != begin && at - begin <= kSafeDigits) {
       cell.text = {begin, at};
@@ -176,21 +181,40 @@ std::uint64_t TableReader::parse_whole_number(std::size_t column, std::uint64_t 
   if (cell.empty()) fail(column, "the cell is empty, where a whole number is needed");
   const auto refuse = [&](std::string_view cause) { fail(column, fmt::format("{} {}", quote(cell), cause)); };
 
-  const char* const end = cell.data() + cell.size();
-  std::uint64_t number = 0;
-  const auto [stop, error] = std::from_chars(cell.data() + (cell[0] == '+' || cell[0] == '-' ? 1 : 0), end, number);
-  if (error == std::errc::invalid_argument) refuse("is not a number");
-  if (cell[0] == '-') refuse("is negative");
-  if (stop != end) {
-    const bool has_mark = *stop == '.' || *stop == ',';
-    const std::string_view fraction(stop + 1, end);
-    if (has_mark && fraction.size() == 3 && fraction.find_first_not_of("0123456789") == std::string_view::npos) {
-      refuse("may have decimals or a thousands separator; write a whole number in plain digits");
-    }
-    if (!has_mark || fraction.find_first_not_of('0') != std::string_view::npos) {
-      refuse("is not a whole number in plain digits");
-    }
+  std::string_view rest = cell;
+  const auto take_one_of = [&](std::string_view signs) {
+    const char sign = rest.substr(0, 1).find_first_of(signs) == 0 ? rest.front() : '\0';
+    rest.remove_prefix(sign != '\0' ? 1 : 0);
+    return sign;
+  };
+  const auto take_digits = [&] {
+    const std::string_view digits = rest.substr(0, rest.find_first_not_of("0123456789"));
+    rest.remove_prefix(digits.size());
+    return digits;
+  };
+
+  const bool is_negative = take_one_of("+-") == '-';
+  std::string digits(take_digits());
+  std::size_t point = digits.size();
+  const std::string_view fraction = take_one_of(".,") != '\0' ? take_digits() : "";
+  digits += fraction;
+  if (digits.empty()) refuse("is not a number");
+  if (fraction.size() == 3 && rest.empty()) {
+    refuse("may have decimals or a thousands separator; write a whole number in plain digits");
   }
+  if (take_one_of("eE") != '\0') {
+    take_one_of("+");
+    const std::string_view exponent = take_digits();
+    if (exponent.empty() || exponent.size() > 3) refuse("is not a whole number in plain digits");
+    point += std::stoi(std::string(exponent));
+  }
+  if (!rest.empty()) refuse("is not a number in plain digits");
+  if (is_negative && digits.find_first_not_of('0') != std::string::npos) refuse("is negative");
+  if (digits.find_first_not_of('0', point) != std::string::npos) refuse("is not a whole number");
+
+  digits.resize(point, '0');
+  std::uint64_t number = 0;
+  const auto error = std::from_chars(digits.data(), digits.data() + digits.size(), number).ec;
   if (error == std::errc::result_out_of_range || number > max) refuse(fmt::format("is above the limit of {}", max));
   return number;
 }

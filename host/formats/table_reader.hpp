@@ -46,7 +46,7 @@ class TableReader {
   [[nodiscard]] std::string_view text(std::size_t column) const {
     return column < cells_.size() ? cells_[column].text : std::string_view();
   }
-  /// A cell as a number from 0 to `max`. "+7" and "7.0" pass; a fraction, or "7.000", which may be 7000, is an error.
+  /// A cell as a number from 0 to `max`. "+7", "7.0" and "7e2" pass; "7.000", which may be 7000, does not.
   [[nodiscard]] std::uint64_t whole_number(std::size_t column,
                                            std::uint64_t max = std::numeric_limits<std::uint64_t>::max()) const {
     if (column < cells_.size() && cells_[column].number != kNotPlain && cells_[column].number <= max) {

@@ -26,7 +26,8 @@ Look look_at(const fs::path& docs, const WorkloadOptions& options) {
   if (has_extension(".npy")) {
     throw InputError(docs.string() + ": an array of words needs a second one with the documents' lengths (--lengths)");
   }
-  return fs::is_regular_file(status) && is_csv_corpus(docs) ? Look::csv : Look::plain;
+  const bool is_named_as_table = has_extension(".csv") || has_extension(".tsv");
+  return is_named_as_table && fs::is_regular_file(status) && is_csv_corpus(docs) ? Look::csv : Look::plain;
 }
 
 }  // namespace

@@ -52,13 +52,13 @@ class Tally {
     std::uint32_t entry;  ///< Into `weights_`.
   };
 
-  [[nodiscard]] std::size_t home_of(std::uint32_t id) const;
   [[nodiscard]] std::size_t slot_of(std::uint32_t id) const;
   [[noreturn]] void overflow(std::size_t score_index) const;
 
   const Corpus* corpus_;
   unsigned slot_bits_;
   std::vector<Slot> slots_;
+  std::vector<std::uint64_t> sieve_;  ///< A bit for each id, by a hash that the Bloom filter does not use.
   std::vector<std::uint64_t> weights_;
   std::vector<std::uint64_t> scores_{0};  ///< The last one is of the document that has not ended yet.
   std::size_t taken_ = 0;
