@@ -1,0 +1,1 @@
+starling_add_test(report report_test.cpp)
