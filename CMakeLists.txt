@@ -18,7 +18,11 @@ find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 
 include(scripts/cmake/layers.cmake)
+include(scripts/cmake/maps.cmake)
+include(scripts/cmake/StarlingCard.cmake)
+include(scripts/cmake/cards.cmake)
 
+add_subdirectory(sim)
 add_subdirectory(host)
 
 if(STARLING_TESTS)

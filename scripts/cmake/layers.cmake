@@ -9,6 +9,7 @@ add_library(Starling::starling ALIAS starling)
 target_compile_features(starling PUBLIC cxx_std_20)
 target_include_directories(starling PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/host/include>
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/sim/include>
   $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 
 # starling_add_layer(NAME SOURCES... [LINK libraries...])
@@ -17,7 +18,7 @@ function(starling_add_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LINK")
   add_library(starling_${name} OBJECT ${arg_UNPARSED_ARGUMENTS})
   target_include_directories(starling_${name} PRIVATE
-    ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/host/include ${PROJECT_BINARY_DIR}/include)
+    ${PROJECT_SOURCE_DIR} $<TARGET_PROPERTY:starling,INTERFACE_INCLUDE_DIRECTORIES>)
   target_compile_options(starling_${name} PRIVATE -fno-semantic-interposition)
   target_link_libraries(starling_${name} PRIVATE starling_warnings fmt::fmt ${arg_LINK})
   target_link_libraries(starling PRIVATE $<BUILD_INTERFACE:starling_${name}>)

@@ -1,0 +1,138 @@
+// The lanes that share one filter port. They screen every word with its first probe, and never stall or retry: a word
+// whose bit is set, or that lost its bank to another lane, is queued for bloom_confirm. Hits leave in word order.
+module bloom_group #(
+    parameter int Lanes    = 4,
+    parameter int BeatBits = 27
+) (
+    input logic clk_i,
+    input logic rst_i,
+
+    input  logic [Lanes*24-1:0] ids_i,
+    input  logic [   Lanes-1:0] lanes_i,  // which ids are words
+    input  logic                valid_i,
+    input  logic [BeatBits-1:0] beat_i,   // counts the job's beats from 0
+    output logic                room_o,   // may be obeyed two clocks late
+
+    // Probe 0 confirms; the others screen.
+    output logic [(Lanes+1)*bloom_pkg::IndexBits-1:0] probe_index_o,
+    output logic [                           Lanes:0] probe_valid_o,
+    input  logic [                           Lanes:0] probe_bit_i,
+
+    input  logic                              run_i,  // see bloom_confirm
+    output logic [BeatBits+$clog2(Lanes)-1:0] hit_word_o,
+    output logic                              hit_o,
+    output logic                              busy_o
+);
+  localparam int IndexBits = bloom_pkg::IndexBits;
+  localparam int WindowBits = bloom_pkg::WindowBits;
+  localparam int ProbeAt = bloom_pkg::HashLatency + 1;
+  localparam int Latency = ProbeAt + bloom_pkg::FilterLatency;
+  localparam int WindowSlack = 4;  // beats that may enter after room_o should have fallen
+
+  for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
+    logic [IndexBits-1:0] index_d, index_q;
+
+    bloom_hash #(
+        .Seed(bloom_pkg::FirstSeed)
+    ) u_hash (
+        .clk_i,
+        .id_i   (ids_i[lane*24+:24]),
+        .index_o(index_d)
+    );
+    always_ff @(posedge clk_i) index_q <= index_d;
+    assign probe_index_o[(lane+1)*IndexBits+:IndexBits] = index_q;
+  end
+
+  logic [Latency*Lanes-1:0] lanes_q;
+  logic [Latency-1:0] valid_q;
+  logic [BeatBits-1:0] screened_beat_q;
+  logic [Lanes-1:0] served, screened;
+  logic [Lanes:0] arbitrated;
+  logic unused_confirm_served;
+
+  always_ff @(posedge clk_i) begin
+    lanes_q <= {lanes_q[(Latency-1)*Lanes-1:0], valid_i ? lanes_i : Lanes'(0)};
+    valid_q <= {valid_q[Latency-2:0], valid_i};
+    screened_beat_q <= screened_beat_q + BeatBits'(valid_q[Latency-1]);
+    if (valid_i && beat_i == '0) screened_beat_q <= '0;
+    if (rst_i) begin
+      lanes_q <= '0;
+      valid_q <= '0;
+    end
+  end
+
+  assign probe_valid_o[Lanes:1] = lanes_q[(ProbeAt-1)*Lanes+:Lanes];
+  assign screened = lanes_q[(Latency-1)*Lanes+:Lanes];
+  assign unused_confirm_served = arbitrated[0];
+
+  bloom_arbiter #(
+      .Probes(Lanes + 1)
+  ) u_arbiter (
+      .index_i (probe_index_o),
+      .valid_i (probe_valid_o),
+      .served_o(arbitrated)
+  );
+  delay_line #(
+      .Width(Lanes),
+      .Depth(bloom_pkg::FilterLatency)
+  ) u_served (
+      .clk_i,
+      .enable_i(1'b1),
+      .data_i  (arbitrated[Lanes:1]),
+      .data_o  (served)
+  );
+
+  logic [Lanes*2-1:0] needed, work_probes;
+  logic [BeatBits-1:0] work_beat;
+  logic [WindowBits:0] backlog;
+  logic [WindowBits-1:0] lead;
+  logic work_valid, work_ready, confirming;
+
+  for (genvar lane = 0; lane < Lanes; lane++) begin : g_needed
+    assign needed[lane*2]   = screened[lane] && !served[lane];
+    assign needed[lane*2+1] = screened[lane] && (!served[lane] || probe_bit_i[lane+1]);
+  end
+
+  fifo #(
+      .Width(BeatBits + Lanes * 2),
+      .Depth(1 << WindowBits)
+  ) u_work (
+      .clk_i,
+      .rst_i,
+      .in_data_i  ({screened_beat_q, needed}),
+      .in_push_i  (needed != '0),
+      .level_o    (backlog),
+      .out_data_o ({work_beat, work_probes}),
+      .out_valid_o(work_valid),
+      .out_ready_i(work_ready)
+  );
+
+  bloom_confirm #(
+      .Lanes   (Lanes),
+      .BeatBits(BeatBits)
+  ) u_confirm (
+      .ids_valid_i  (valid_i),
+      .ids_beat_i   (beat_i[WindowBits-1:0]),
+      .work_beat_i  (work_beat),
+      .work_probes_i(work_probes),
+      .work_valid_i (work_valid),
+      .work_ready_o (work_ready),
+      .probe_index_o(probe_index_o[IndexBits-1:0]),
+      .probe_valid_o(probe_valid_o[0]),
+      .probe_bit_i  (probe_bit_i[0]),
+      .busy_o       (confirming),
+      .*
+  );
+
+  // The window must keep the ids of the oldest beat that waits. That also bounds the queue.
+  assign lead = beat_i[WindowBits-1:0] - work_beat[WindowBits-1:0];
+
+  always_ff @(posedge clk_i) begin
+    room_o <= !work_valid || lead < WindowBits'((1 << WindowBits) - WindowSlack);
+    busy_o <= valid_i || valid_q != '0 || backlog != '0 || work_valid || confirming;
+  end
+
+`ifndef SYNTHESIS
+  always_ff @(posedge clk_i) if (!rst_i) window_keeps_waiting_ids : assert (!(valid_i && work_valid && lead == '0));
+`endif
+endmodule

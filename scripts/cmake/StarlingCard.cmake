@@ -1,0 +1,118 @@
+# starling_add_card(NAME ENGINE module SOURCES files... STREAM_BITS n
+#                   [IN_BITS n] [OUT_BITS n] [PARAMETERS Name=value...] [ERROR] [REGISTERS])
+#
+# Builds the shell around one engine, into cards/ under the project's build folder:
+#   NAME-BITS.so        the fast card           target card_NAME_BITS, part of cards_NAME
+#   NAME-BITS.debug.so  waves and assertions    target card_NAME_BITS_debug, part of cards_NAME_debug; on demand
+#   NAME-BITS.f         the manifest: every source, a line each; the last is the top, with the parameters set
+# IN_BITS and OUT_BITS are the engine's stream widths, STREAM_BITS by default. ERROR and REGISTERS say which
+# optional outputs it has: see docs/engines.md. List packages before the sources that use them.
+include_guard(GLOBAL)
+
+cmake_path(SET starling_root NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../..)
+set(STARLING_RTL_DIR ${starling_root}rtl CACHE INTERNAL "")
+set(STARLING_CARD_SOURCE_DIR ${starling_root}sim/card CACHE INTERNAL "")
+
+find_program(STARLING_VERILATOR verilator REQUIRED)
+execute_process(COMMAND ${STARLING_VERILATOR} --getenv VERILATOR_ROOT
+  OUTPUT_VARIABLE verilator_root OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+
+# Each card holds a private copy of the runtime, which is compiled once.
+add_library(starling_verilated STATIC EXCLUDE_FROM_ALL
+  ${verilator_root}/include/verilated.cpp ${verilator_root}/include/verilated_threads.cpp
+  ${STARLING_CARD_SOURCE_DIR}/hooks.cpp)
+target_include_directories(starling_verilated SYSTEM PUBLIC ${verilator_root}/include ${verilator_root}/include/vltstd)
+target_compile_features(starling_verilated PUBLIC cxx_std_20)
+target_compile_definitions(starling_verilated PUBLIC VL_TIME_CONTEXT)
+target_compile_options(starling_verilated PUBLIC
+  -fPIC -fvisibility=hidden -ffunction-sections "SHELL:-include \"${STARLING_CARD_SOURCE_DIR}/hooks.hpp\""
+  PRIVATE -O1)
+target_link_options(starling_verilated INTERFACE LINKER:--gc-sections LINKER:--no-undefined)
+target_link_libraries(starling_verilated PUBLIC Threads::Threads)
+
+add_library(starling_verilated_waves STATIC EXCLUDE_FROM_ALL ${verilator_root}/include/verilated_fst_c.cpp)
+target_compile_options(starling_verilated_waves PRIVATE -O1)
+target_link_libraries(starling_verilated_waves PUBLIC starling_verilated ZLIB::ZLIB)
+
+function(starling_add_card_variant target file_name sources debug)
+  set(model ${CMAKE_CURRENT_BINARY_DIR}/${target})
+  if(debug)
+    set(flags --assert --trace-fst --trace-structs)
+  else()
+    set(flags -O3 --inline-mult 0)
+  endif()
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/verilate.cmake)
+  add_custom_command(OUTPUT ${model}/hot_model.inc ${model}/cold_model.cpp
+    COMMAND ${CMAKE_COMMAND} -DVERILATOR=${STARLING_VERILATOR} -DMODEL=${model} "-DARGUMENTS=${flags};${sources}"
+            -P ${script}
+    DEPENDS ${sources} ${script} COMMENT "Verilating ${file_name}" VERBATIM)
+  set_source_files_properties(${model}/cold_model.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+  add_library(${target} MODULE ${STARLING_CARD_SOURCE_DIR}/module.cpp ${model}/hot_model.inc ${model}/cold_model.cpp)
+  target_include_directories(${target} SYSTEM PRIVATE ${model})
+  set_target_properties(${target} PROPERTIES
+    PREFIX "" OUTPUT_NAME ${file_name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/cards EXCLUDE_FROM_ALL ${debug})
+  target_compile_definitions(${target} PRIVATE VM_TRACE=$<BOOL:${debug}>)
+  target_link_libraries(${target} PRIVATE $<IF:$<BOOL:${debug}>,starling_verilated_waves,starling_verilated>)
+  target_compile_options(${target} PRIVATE $<IF:$<BOOL:${debug}>,-O1,-O2>)
+endfunction()
+
+function(starling_add_card name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "ERROR;REGISTERS" "ENGINE;STREAM_BITS;IN_BITS;OUT_BITS" "SOURCES;PARAMETERS")
+  if(arg_UNPARSED_ARGUMENTS OR NOT arg_ENGINE OR NOT arg_SOURCES OR NOT arg_STREAM_BITS MATCHES "^(64|128|256|512)$"
+     OR NOT name MATCHES "^[A-Za-z0-9_]+$")
+    message(FATAL_ERROR "starling_add_card(${name}) needs a name of letters, digits and _, an ENGINE, SOURCES, "
+                        "and STREAM_BITS of 64, 128, 256 or 512")
+  endif()
+  set(stream_bits ${arg_STREAM_BITS})
+  foreach(width IN_BITS OUT_BITS)
+    if(NOT arg_${width})
+      set(arg_${width} ${stream_bits})
+    endif()
+  endforeach()
+
+  set(parameters "")
+  if(arg_PARAMETERS)
+    list(TRANSFORM arg_PARAMETERS REPLACE "^([^=]+)=(.*)$" ".\\1(\\2)")
+    list(JOIN arg_PARAMETERS ", " parameters)
+    set(parameters "#(${parameters})")
+  endif()
+  set(tie_offs "")
+  if(NOT arg_ERROR)
+    string(APPEND tie_offs "  assign error_o = 1'b0;\n")
+  endif()
+  if(NOT arg_REGISTERS)
+    string(APPEND tie_offs "  assign reg_rdata_o = '0;\n")
+  endif()
+
+  set(card ${name}-${stream_bits})
+  set(top ${PROJECT_BINARY_DIR}/cards/${card}/starling_card.sv)
+  configure_file(${STARLING_RTL_DIR}/shell/starling_card.sv.in ${top} @ONLY)
+
+  set(sources
+    shell/shell_map_pkg common/axis_packer common/axis_splitter common/event_counter common/skid_buffer
+    shell/axil_slave shell/job_receiver shell/job_sender shell/shell_egress shell/shell_ingress shell/shell_registers
+    shell/shell)
+  list(TRANSFORM sources REPLACE "^.+$" "${STARLING_RTL_DIR}/\\0.sv")
+  foreach(source IN LISTS arg_SOURCES)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    list(APPEND sources ${source})
+  endforeach()
+  list(REMOVE_DUPLICATES sources)
+  list(APPEND sources ${top})
+  list(JOIN sources "\n" manifest)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/cards/${card}.f CONTENT "@manifest@\n" @ONLY)
+
+  starling_add_card_variant(card_${name}_${stream_bits} ${card} "${sources}" FALSE)
+  starling_add_card_variant(card_${name}_${stream_bits}_debug ${card}.debug "${sources}" TRUE)
+  foreach(suffix "" _debug)
+    foreach(group cards${suffix} cards_${name}${suffix})
+      if(NOT TARGET ${group})
+        add_custom_target(${group})
+      endif()
+      add_dependencies(${group} card_${name}_${stream_bits}${suffix})
+    endforeach()
+  endforeach()
+endfunction()

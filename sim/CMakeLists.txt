@@ -1,0 +1,3 @@
+starling_add_layer(sim
+  axi_checker.cpp dma.cpp exchange.cpp link.cpp link_meter.cpp loaded_card.cpp register_port.cpp simulator.cpp
+  LINK ${CMAKE_DL_LIBS})

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+
+#include "sim/card/abi.hpp"
+
+namespace starling::sim {
+
+/// One instance of a card's RTL, out of reset. It owns the clock. Any number may live in a process.
+class LoadedCard {
+ public:
+  LoadedCard(const std::filesystem::path& module, const CardSettings& settings);
+
+  /// One clock with the present inputs. Throws if an RTL assertion fails.
+  void clock() {
+    ++cycle_;
+    if (const char* failure = entry_->clock(instance_.get(), &pins)) [[unlikely]]
+      fail(failure);
+  }
+
+  [[nodiscard]] std::uint64_t cycle() const { return cycle_; }
+  [[nodiscard]] std::uint32_t stream_bytes() const { return entry_->stream_bytes; }
+  /// Throws a violation that names the present cycle.
+  [[noreturn]] void fail(const char* rule) const;
+
+  CardPins pins{};
+
+ private:
+  const CardEntry* entry_;
+  std::unique_ptr<void, void (*)(void*)> instance_;
+  std::uint64_t cycle_ = 0;
+};
+
+}  // namespace starling::sim
