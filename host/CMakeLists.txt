@@ -1,3 +1,6 @@
 add_subdirectory(formats)
 add_subdirectory(report)
-add_subdirectory(engines/scoring)
+add_subdirectory(board)
+add_subdirectory(device)
+add_subdirectory(engines)
+add_subdirectory(cli)

@@ -1,5 +1,5 @@
 find_library(CSV_LIBRARY csv REQUIRED)
 
 starling_add_layer(formats
-  atomic_file.cpp csv.cpp descriptor.cpp input_file.cpp line_reader.cpp npy.cpp quote.cpp table_reader.cpp
+  atomic_file.cpp csv.cpp descriptor.cpp input_file.cpp library_folder.cpp line_reader.cpp npy.cpp quote.cpp table_reader.cpp
   LINK ${CSV_LIBRARY})

@@ -1,0 +1,46 @@
+// What a command is. Only main.cpp knows the argument parser.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "host/cli/console.hpp"
+
+namespace starling::cli {
+
+struct Flag {
+  using Target = std::variant<bool*, std::uint32_t*, std::uint64_t*, std::optional<std::uint32_t>*,
+                              std::optional<std::uint64_t>*, double*, std::string*, std::filesystem::path*,
+                              std::vector<std::string>*, std::vector<std::filesystem::path>*>;
+
+  std::string name;   ///< "--seed", "-o,--output", or a word without dashes for a positional argument.
+  std::string value;  ///< What the help calls the value; empty for a switch.
+  Target target;
+  std::string help;
+  bool required = false;
+};
+
+using Flags = std::vector<Flag>;
+
+enum class Exit { done = 0, check_failed = 1, bad_input = 2, device_failure = 3 };
+
+class Command {
+ public:
+  virtual ~Command() = default;
+  /// They point into the command, and are filled in before run().
+  virtual Flags flags() = 0;
+  virtual Exit run(Console& console) = 0;
+};
+
+std::unique_ptr<Command> make_demo();
+std::unique_ptr<Command> make_hash();
+std::unique_ptr<Command> make_score();
+std::unique_ptr<Command> make_link();
+std::unique_ptr<Command> make_serve();
+
+}  // namespace starling::cli

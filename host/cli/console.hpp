@@ -1,0 +1,43 @@
+// Where a command's words go: results to standard output, progress and timing to standard error.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <iosfwd>
+
+#include "host/report/report.hpp"
+
+namespace starling::cli {
+
+class Console {
+ public:
+  explicit Console(bool json);
+  Console(const Console&) = delete;
+  Console& operator=(const Console&) = delete;
+  ~Console();
+
+  [[nodiscard]] bool json() const { return json_; }
+
+  /// Draws a bar with the time left, but only on a terminal, and only once a run has lasted a while.
+  [[nodiscard]] std::function<void(double)> progress();
+
+  /// For a command whose report is its result.
+  void print(const report::Report& report);
+  /// For a command with results of its own, which `write_results` gives as text; the report then goes to standard
+  /// error. With --json there is only the report, which must hold the results too.
+  void print(const report::Report& report, const std::function<void(std::ostream&)>& write_results);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void draw(double share);
+  void erase();
+
+  bool json_;
+  bool on_terminal_;
+  bool drawn_ = false;
+  Clock::time_point began_ = Clock::now();
+  Clock::time_point next_draw_;
+};
+
+}  // namespace starling::cli

@@ -1,0 +1,120 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <charconv>
+#include <cstdio>
+
+#include "host/cli/command.hpp"
+#include "starling/error.hpp"
+
+namespace starling::cli {
+namespace {
+
+struct Entry {
+  const char* name;
+  const char* summary;
+  std::unique_ptr<Command> command;
+};
+
+std::vector<Entry> all_commands() {
+  std::vector<Entry> entries;
+  entries.push_back({"demo", "Run each engine on a small example, and check it against the CPU", make_demo()});
+  entries.push_back({"hash", "MurmurHash2 of each line of a file, on the card", make_hash()});
+  entries.push_back({"score", "Score documents against a profile, with the card's Bloom filter", make_score()});
+  entries.push_back({"link", "Measure a PCIe link through the DMA model", make_link()});
+  entries.push_back({"serve", "Serve simulated cards over ZeroMQ", make_serve()});
+  return entries;
+}
+
+/// Decimal, or hexadecimal after 0x. CLI11 would read 010 as eight, and wrap some values that are out of range.
+template <typename Number>
+Number parse_whole_number(const std::string& flag, std::string_view text) {
+  const bool hexadecimal = text.starts_with("0x") || text.starts_with("0X");
+  Number value = 0;
+  const auto [end, error] = std::from_chars(text.begin() + (hexadecimal ? 2 : 0), text.end(), value, hexadecimal ? 16 : 10);
+  if (error != std::errc() || end != text.end()) {
+    throw InputError(
+        fmt::format("{}: {:?} is not a whole number from 0 to {}", flag, text, std::numeric_limits<Number>::max()));
+  }
+  return value;
+}
+
+struct Declarer {
+  CLI::Option* operator()(bool* target) const { return app.add_flag(flag.name, *target, flag.help); }
+  CLI::Option* operator()(double* target) const { return app.add_option(flag.name, *target, flag.help); }
+  CLI::Option* operator()(std::string* target) const { return single(*target, std::identity()); }
+  CLI::Option* operator()(std::filesystem::path* target) const { return single(*target, std::identity()); }
+
+  template <std::unsigned_integral Number>
+  CLI::Option* operator()(Number* target) const {
+    return single(*target, std::bind_front(parse_whole_number<Number>, flag.name));
+  }
+  template <typename Number>
+  CLI::Option* operator()(std::optional<Number>* target) const {
+    return single(*target, std::bind_front(parse_whole_number<Number>, flag.name));
+  }
+  template <typename Text>
+  CLI::Option* operator()(std::vector<Text>* target) const {
+    // A named flag takes one value each time that it is given, so that it cannot swallow a positional argument.
+    const auto store = [target](const std::vector<std::string>& texts) { target->assign(texts.begin(), texts.end()); };
+    return app.add_option_function<std::vector<std::string>>(flag.name, store, flag.help)
+        ->allow_extra_args(!flag.name.starts_with('-'));
+  }
+
+  template <typename Target, typename Convert>
+  CLI::Option* single(Target& target, Convert convert) const {
+    const auto store = [&target, convert](const std::string& text) { target = convert(text); };
+    return app.add_option_function<std::string>(flag.name, store, flag.help);
+  }
+
+  CLI::App& app;
+  const Flag& flag;
+};
+
+Exit run(int argc, char** argv) {
+  CLI::App app("Co-design kit for Xilinx 7-series FPGAs", "starling");
+  app.set_version_flag("--version", "starling " STARLING_VERSION);
+  app.require_subcommand(0, 1);
+  bool json = false;
+  const std::vector<Entry> entries = all_commands();
+  for (const Entry& entry : entries) {
+    CLI::App& subcommand = *app.add_subcommand(entry.name, entry.summary);
+    for (const Flag& flag : entry.command->flags()) {
+      std::visit(Declarer{subcommand, flag}, flag.target)->type_name(flag.value)->required(flag.required);
+    }
+    subcommand.add_flag("--json", json, "Print one JSON object instead of text");
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return Exit::done;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(fmt::format("{} (see --help)", error.what()));
+  }
+  for (const Entry& entry : entries) {
+    if (!app.got_subcommand(entry.name)) continue;
+    Console console(json);
+    return entry.command->run(console);
+  }
+  std::fputs(app.help().c_str(), stderr);
+  return Exit::bad_input;
+}
+
+Exit exit_for(const std::exception& error) {
+  if (dynamic_cast<const CheckError*>(&error) != nullptr) return Exit::check_failed;
+  if (dynamic_cast<const DeviceError*>(&error) != nullptr) return Exit::device_failure;
+  return Exit::bad_input;
+}
+
+}  // namespace
+}  // namespace starling::cli
+
+int main(int argc, char** argv) {
+  try {
+    return static_cast<int>(starling::cli::run(argc, argv));
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "starling: %s\n", error.what());
+    return static_cast<int>(starling::cli::exit_for(error));
+  }
+}

@@ -1,0 +1,6 @@
+add_subdirectory(scoring)
+
+starling_add_layer(engines
+  engines.cpp loopback.cpp
+  bloom/case.cpp bloom/driver.cpp bloom/verify.cpp
+  murmur/case.cpp murmur/driver.cpp murmur/key_file.cpp murmur/keys.cpp murmur/token_packer.cpp)

@@ -1,0 +1,13 @@
+// Each engine's generator. They use std::mt19937_64's raw output, which is the same in every standard library.
+#pragma once
+
+#include "starling/engine.hpp"
+
+namespace starling {
+
+/// `size` keys.
+std::unique_ptr<Case> generate_murmur_case(std::uint64_t seed, std::size_t size);
+/// `size` words.
+std::unique_ptr<Case> generate_bloom_case(std::uint64_t seed, std::size_t size);
+
+}  // namespace starling

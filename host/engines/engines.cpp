@@ -1,0 +1,13 @@
+#include "host/engines/cases.hpp"
+
+namespace starling {
+
+const std::vector<Engine>& built_in_engines() {
+  static const std::vector<Engine> engines = {
+      {"murmur", generate_murmur_case},
+      {"bloom", generate_bloom_case},
+  };
+  return engines;
+}
+
+}  // namespace starling

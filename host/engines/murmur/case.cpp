@@ -1,0 +1,48 @@
+#include <array>
+#include <random>
+
+#include "host/engines/cases.hpp"
+#include "host/engines/murmur/verify.hpp"
+
+namespace starling {
+namespace {
+
+class MurmurCase final : public Case {
+ public:
+  MurmurCase(std::uint64_t seed, std::size_t size) {
+    // Tails alone, usual keys, the boundary of the long form, and long keys.
+    constexpr std::array<std::pair<std::size_t, std::size_t>, 5> kLengths = {
+        {{0, 4}, {0, 9}, {1, 64}, {250, 8}, {0, 1200}}};
+    std::mt19937_64 random(seed);
+    const auto [shortest, spread] = kLengths.at(random() % kLengths.size());
+    options_.seed = random();
+    if (random() % 2 == 0) options_.buffer_bytes = (1 + size * spread / 8) * (1 + random() % 4);
+    std::vector<std::byte> key;
+    for (std::size_t i = 0; i < size; ++i) {
+      key.resize(shortest + random() % spread);
+      for (std::byte& byte : key) byte = static_cast<std::byte>(random());
+      keys_.add(key);
+    }
+  }
+
+  Timing run(Device& device) override {
+    HashResult result = hash_keys(device, keys_, options_);
+    hashes_ = std::move(result.hashes);
+    return std::move(result.timing);
+  }
+
+  void check() const override { verify_hashes(keys_, options_.seed, hashes_, 0); }
+
+ private:
+  Keys keys_;
+  HashOptions options_;
+  std::vector<std::uint32_t> hashes_;
+};
+
+}  // namespace
+
+std::unique_ptr<Case> generate_murmur_case(std::uint64_t seed, std::size_t size) {
+  return std::make_unique<MurmurCase>(seed, size);
+}
+
+}  // namespace starling
