@@ -1,6 +1,1 @@
-add_subdirectory(formats)
-add_subdirectory(report)
-add_subdirectory(board)
-add_subdirectory(device)
-add_subdirectory(engines)
-add_subdirectory(cli)
+starling_add_subfolders()

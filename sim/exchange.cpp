@@ -111,7 +111,8 @@ void Exchange::collect_beat() {
   if (reply_.bytes.size() + size > kMaxPacketBytes) card_.fail("the reply is longer than 256 MiB");
   reply_.bytes.insert(reply_.bytes.end(), data, data + size);
   c2h_.put(size, now_ns());
-  ready_from_ = std::max(cycle_at(c2h_.ready_at()), cycle_ + 1) + noise_.gap(Noise::Purpose::c2h_gap, reply_.bytes.size());
+  ready_from_ =
+      std::max(cycle_at(c2h_.ready_at()), cycle_ + 1) + noise_.gap(Noise::Purpose::c2h_gap, reply_.bytes.size());
   note_progress();
   if (out.c2h_last) {
     replied_ = true;

@@ -22,6 +22,4 @@ function(starling_add_test name)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
-add_subdirectory(formats)
-add_subdirectory(report)
-add_subdirectory(engines/scoring)
+starling_add_subfolders()

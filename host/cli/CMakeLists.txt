@@ -1,8 +1,7 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(starling_cli
-  main.cpp console.cpp device_flags.cpp summaries.cpp
-  demo.cpp hash.cpp link.cpp score.cpp serve.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(starling_cli ${sources})
 set_target_properties(starling_cli PROPERTIES OUTPUT_NAME starling)
 target_include_directories(starling_cli PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(starling_cli PRIVATE STARLING_VERSION="${PROJECT_VERSION}")

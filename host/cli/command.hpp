@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -37,10 +38,21 @@ class Command {
   virtual Exit run(Console& console) = 0;
 };
 
-std::unique_ptr<Command> make_demo();
-std::unique_ptr<Command> make_hash();
-std::unique_ptr<Command> make_score();
-std::unique_ptr<Command> make_link();
-std::unique_ptr<Command> make_serve();
+struct CommandEntry {
+  std::string summary;
+  std::unique_ptr<Command> command;
+};
+
+/// By name.
+inline std::map<std::string, CommandEntry>& all_commands() {
+  static std::map<std::string, CommandEntry> commands;
+  return commands;
+}
+
+/// Each command's file adds it to the program with one of these.
+template <typename Kind>
+struct Registration {
+  Registration(const char* name, const char* summary) { all_commands()[name] = {summary, std::make_unique<Kind>()}; }
+};
 
 }  // namespace starling::cli

@@ -37,9 +37,9 @@ std::function<void(double)> Console::progress() {
 void Console::draw(double share) {
   const double elapsed = std::chrono::duration<double>(Clock::now() - began_).count();
   // A pipe has no known length, so its share stays 0.
-  const std::string estimate =
-      share > 0 ? fmt::format("{:3.0f}%  {:.0f} s left", share * 100, elapsed * (1 - share) / share)
-                : fmt::format("{:.0f} s so far", elapsed);
+  const std::string estimate = share > 0
+                                   ? fmt::format("{:3.0f}%  {:.0f} s left", share * 100, elapsed * (1 - share) / share)
+                                   : fmt::format("{:.0f} s so far", elapsed);
   std::cerr << fmt::format("\r[{:<{}}] {}\x1b[K", std::string(share * kBarWidth, '#'), kBarWidth, estimate);
   next_draw_ = Clock::now() + 100ms;
   drawn_ = true;

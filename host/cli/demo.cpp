@@ -61,8 +61,7 @@ class Demo final : public Command {
   std::filesystem::path profile_ = formats::library_folder() / "examples" / "patents.csv";
 };
 
+const Registration<Demo> registration("demo", "Run each engine on a small example, and check it against the CPU");
+
 }  // namespace
-
-std::unique_ptr<Command> make_demo() { return std::make_unique<Demo>(); }
-
 }  // namespace starling::cli

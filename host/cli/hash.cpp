@@ -50,8 +50,7 @@ class Hash final : public Command {
   HashOptions options_;
 };
 
+const Registration<Hash> registration("hash", "MurmurHash2 of each line of a file, on the card");
+
 }  // namespace
-
-std::unique_ptr<Command> make_hash() { return std::make_unique<Hash>(); }
-
 }  // namespace starling::cli

@@ -27,7 +27,8 @@ class Link final : public Command {
     const sim::LinkMeasurement both = sim::measure_link(link, bytes_, bytes_);
 
     report::Report report;
-    report.section(fmt::format("{}, MPS {}, MRRS {}, modelled", describe(link), link.max_payload, link.max_read_request))
+    report
+        .section(fmt::format("{}, MPS {}, MRRS {}, modelled", describe(link), link.max_payload, link.max_read_request))
         .add("bytes", "Transfer", bytes_, "bytes")
         .add("h2c_gbps", "Host to card", rate(in.h2c_ns), "GB/s")
         .add("c2h_gbps", "Card to host", rate(out.c2h_ns), "GB/s")
@@ -71,8 +72,7 @@ class Link final : public Command {
   std::uint64_t bytes_ = 1 << 20;
 };
 
+const Registration<Link> registration("link", "Measure a PCIe link through the DMA model");
+
 }  // namespace
-
-std::unique_ptr<Command> make_link() { return std::make_unique<Link>(); }
-
 }  // namespace starling::cli

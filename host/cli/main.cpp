@@ -10,28 +10,13 @@
 namespace starling::cli {
 namespace {
 
-struct Entry {
-  const char* name;
-  const char* summary;
-  std::unique_ptr<Command> command;
-};
-
-std::vector<Entry> all_commands() {
-  std::vector<Entry> entries;
-  entries.push_back({"demo", "Run each engine on a small example, and check it against the CPU", make_demo()});
-  entries.push_back({"hash", "MurmurHash2 of each line of a file, on the card", make_hash()});
-  entries.push_back({"score", "Score documents against a profile, with the card's Bloom filter", make_score()});
-  entries.push_back({"link", "Measure a PCIe link through the DMA model", make_link()});
-  entries.push_back({"serve", "Serve simulated cards over ZeroMQ", make_serve()});
-  return entries;
-}
-
 /// Decimal, or hexadecimal after 0x. CLI11 would read 010 as eight, and wrap some values that are out of range.
 template <typename Number>
 Number parse_whole_number(const std::string& flag, std::string_view text) {
   const bool hexadecimal = text.starts_with("0x") || text.starts_with("0X");
   Number value = 0;
-  const auto [end, error] = std::from_chars(text.begin() + (hexadecimal ? 2 : 0), text.end(), value, hexadecimal ? 16 : 10);
+  const auto [end, error] =
+      std::from_chars(text.begin() + (hexadecimal ? 2 : 0), text.end(), value, hexadecimal ? 16 : 10);
   if (error != std::errc() || end != text.end()) {
     throw InputError(
         fmt::format("{}: {:?} is not a whole number from 0 to {}", flag, text, std::numeric_limits<Number>::max()));
@@ -76,9 +61,8 @@ Exit run(int argc, char** argv) {
   app.set_version_flag("--version", "starling " STARLING_VERSION);
   app.require_subcommand(0, 1);
   bool json = false;
-  const std::vector<Entry> entries = all_commands();
-  for (const Entry& entry : entries) {
-    CLI::App& subcommand = *app.add_subcommand(entry.name, entry.summary);
+  for (const auto& [name, entry] : all_commands()) {
+    CLI::App& subcommand = *app.add_subcommand(name, entry.summary);
     for (const Flag& flag : entry.command->flags()) {
       std::visit(Declarer{subcommand, flag}, flag.target)->type_name(flag.value)->required(flag.required);
     }
@@ -92,8 +76,8 @@ Exit run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     throw InputError(fmt::format("{} (see --help)", error.what()));
   }
-  for (const Entry& entry : entries) {
-    if (!app.got_subcommand(entry.name)) continue;
+  for (const auto& [name, entry] : all_commands()) {
+    if (!app.got_subcommand(name)) continue;
     Console console(json);
     return entry.command->run(console);
   }

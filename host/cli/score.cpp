@@ -106,8 +106,7 @@ class Score final : public Command {
   ScoreOptions options_{.beside_cpu = true};
 };
 
+const Registration<Score> registration("score", "Score documents against a profile, with the card's Bloom filter");
+
 }  // namespace
-
-std::unique_ptr<Command> make_score() { return std::make_unique<Score>(); }
-
 }  // namespace starling::cli

@@ -50,8 +50,7 @@ class Serve final : public Command {
   std::filesystem::path new_keys_;
 };
 
+const Registration<Serve> registration("serve", "Serve simulated cards over ZeroMQ");
+
 }  // namespace
-
-std::unique_ptr<Command> make_serve() { return std::make_unique<Serve>(); }
-
 }  // namespace starling::cli

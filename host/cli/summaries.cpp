@@ -56,7 +56,8 @@ void add_score_summary(report::Group& group, const ScoreResult& result, const Bo
 
 void add_ranking(report::Group& group, const ScoreResult& result, const Corpus& corpus, std::size_t count,
                  bool as_text) {
-  report::Table& table = group.table("top", "", {{"doc", as_text ? "Document" : ""}, {"score", as_text ? "Score" : ""}});
+  report::Table& table =
+      group.table("top", "", {{"doc", as_text ? "Document" : ""}, {"score", as_text ? "Score" : ""}});
   for (const std::size_t index : top_documents(result.scores, count)) {
     table.row({corpus.document_name(index), result.scores[index]});
   }

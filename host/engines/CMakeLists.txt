@@ -1,4 +1,4 @@
-add_subdirectory(scoring)
+starling_add_subfolders()
 
 starling_add_layer(engines
   engines.cpp loopback.cpp

@@ -1,4 +1,4 @@
-// The hash engine's registers and job format. The C++ constants and docs/registers.md are generated from this file.
+// The hash engine's registers and job format. The C++ constants and docs/registers/ are generated from this file.
 package murmur_map_pkg;
   //# Registers (index, from `RegEngine`)
   localparam int RegIdentity = 0;  // Reads `Identity`.

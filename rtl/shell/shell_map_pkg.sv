@@ -1,4 +1,4 @@
-// The shell's registers and job framing. The C++ constants and docs/registers.md are generated from this file.
+// The shell's registers and job framing. The C++ constants and docs/registers/ are generated from this file.
 package shell_map_pkg;
   //# Registers (byte address; 32-bit accesses; an unmapped one reads 0)
   localparam int RegIdentity = 'h00;  // Reads `Identity`.

@@ -1,18 +1,38 @@
-# The cards that Starling ships: each engine as wide as each board's stream.
-set(murmur_sources murmur_map_pkg.sv murmur_multiply.sv murmur_finish.sv murmur_lane.sv murmur_engine.sv
-  ../common/delay_line.sv ../common/lane_compactor.sv)
-list(TRANSFORM murmur_sources PREPEND ${STARLING_RTL_DIR}/murmur/)
+# The cards that Starling ships, a file for each engine.
 
-set(bloom_sources bloom_map_pkg.sv bloom_pkg.sv bloom_arbiter.sv bloom_confirm.sv bloom_filter.sv bloom_group.sv
-  bloom_hash.sv bloom_loader.sv bloom_engine.sv ../murmur/murmur_multiply.sv ../murmur/murmur_finish.sv
-  ../common/delay_line.sv ../common/fifo.sv ../common/lane_compactor.sv)
-list(TRANSFORM bloom_sources PREPEND ${STARLING_RTL_DIR}/bloom/)
+# starling_command_needs(COMMAND[_BOARD] targets...)
+# What scripts/run builds before a command, so that nobody waits for a card that they do not run. With --waves or
+# --assertions it builds each card's debug variant instead.
+function(starling_command_needs command)
+  list(TRANSFORM ARGN REPLACE "^cards?(_.*)?$" "\\0_debug" OUTPUT_VARIABLE debug_targets)
+  if(NOT TARGET for_${command})
+    add_custom_target(for_${command})
+    add_custom_target(for_${command}_debug)
+  endif()
+  add_dependencies(for_${command} ${ARGN})
+  add_dependencies(for_${command}_debug ${debug_targets})
+endfunction()
 
-foreach(lanes 4 8 16)
-  math(EXPR bits "32 * ${lanes}")
-  math(EXPR hit_bits "64 + 64 * (${lanes} / 16)")
-  starling_add_card(murmur ENGINE murmur_engine SOURCES ${murmur_sources} PARAMETERS Lanes=${lanes}
-    STREAM_BITS ${bits} ERROR REGISTERS)
-  starling_add_card(bloom ENGINE bloom_engine SOURCES ${bloom_sources} PARAMETERS Lanes=${lanes}
-    STREAM_BITS ${bits} OUT_BITS ${hit_bits} ERROR REGISTERS)
+# The same for a command that runs an engine: on a built-in board, only the card that its board.toml calls for.
+function(starling_command_needs_engine command engine)
+  starling_command_needs(${command} cards_${engine})
+  file(GLOB board_files ${PROJECT_SOURCE_DIR}/fpga_constraints/*/board.toml)
+  foreach(board_file IN LISTS board_files)
+    string(REGEX REPLACE "^.*/(.+)/board.toml$" "\\1" board ${board_file})
+    file(READ ${board_file} text)
+    set(card ${engine})
+    if(text MATCHES "\n${engine} = \"([A-Za-z0-9_]+)\"")
+      set(card ${CMAKE_MATCH_1})
+    endif()
+    string(REGEX MATCH "\nbits = ([0-9]+)" found "${text}")
+    if(TARGET card_${card}_${CMAKE_MATCH_1})
+      starling_command_needs(${command}_${board} card_${card}_${CMAKE_MATCH_1})
+    endif()
+  endforeach()
+endfunction()
+
+file(GLOB card_lists CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/cards/*.cmake)
+foreach(card_list IN LISTS card_lists)
+  include(${card_list})
 endforeach()
+starling_command_needs(serve cards)

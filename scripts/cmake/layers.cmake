@@ -23,3 +23,12 @@ function(starling_add_layer name)
   target_link_libraries(starling_${name} PRIVATE starling_warnings fmt::fmt ${arg_LINK})
   target_link_libraries(starling PRIVATE $<BUILD_INTERFACE:starling_${name}>)
 endfunction()
+
+# Adds each folder below this one that has a CMakeLists.txt.
+function(starling_add_subfolders)
+  file(GLOB lists CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/*/CMakeLists.txt)
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory(${folder})
+  endforeach()
+endfunction()

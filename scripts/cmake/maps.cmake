@@ -1,16 +1,15 @@
 # Each rtl/*/*_map_pkg.sv is the one place where a block's registers and job format are written. From its
 # `localparam int Name = value;  // text` lines and `//# heading` lines, this writes the header
-# <starling/map/BLOCK.hpp> and the block's part of registers.md, which a test compares with docs/registers.md.
+# <starling/map/BLOCK.hpp> and the page registers/BLOCK.md, which a test compares with the one in docs/.
 file(GLOB maps CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rtl/*/*_map_pkg.sv)
-list(REVERSE maps)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${maps})
 
-set(page "# Registers and job formats\n\nGenerated from `rtl/*/*_map_pkg.sv`: edit those, build, and copy `build/registers.md` here.\n")
-string(APPEND page "In C++, the shell's `RegIdentity` is `starling::map::shell::kRegIdentity`, in `<starling/map/shell.hpp>`.\n")
 foreach(map IN LISTS maps)
   string(REGEX REPLACE "^.*/(.+)_map_pkg.sv$" "\\1" block ${map})
   set(constants "")
-  string(APPEND page "\n## ${block}\n")
+  set(page "# Registers and job format: ${block}\n\nGenerated from `${block}_map_pkg.sv`: ")
+  string(APPEND page "edit that, build, and copy `build/registers/${block}.md` here.\n")
+  string(APPEND page "In C++, `Name` is `starling::map::${block}::kName`, in `<starling/map/${block}.hpp>`.\n")
   file(STRINGS ${map} lines REGEX "//#|localparam")
   foreach(line IN LISTS lines)
     if(line MATCHES "//# (.*)$")
@@ -36,5 +35,5 @@ namespace starling::map::@block@ {
 @constants@
 }  // namespace starling::map::@block@
 ")
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/registers/${block}.md CONTENT "@page@" @ONLY)
 endforeach()
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/registers.md CONTENT "@page@" @ONLY)

@@ -205,9 +205,9 @@ class Server::Loop {
       zmq_z85_encode(key.data(), request[kClientKey].data<std::uint8_t>(), 32);
     }
     const std::string_view status = std::ranges::count(trusted_, key.data()) > 0 ? "200" : "400";
-    const std::array<zmq::const_buffer, 6> reply = {
-        zmq::str_buffer("1.0"), zmq::buffer(request[kRequestId].data(), request[kRequestId].size()),
-        zmq::buffer(status)};
+    const std::array<zmq::const_buffer, 6> reply = {zmq::str_buffer("1.0"),
+                                                    zmq::buffer(request[kRequestId].data(), request[kRequestId].size()),
+                                                    zmq::buffer(status)};
     zmq::send_multipart(zap_, reply);
   }
 

@@ -47,7 +47,9 @@ void TokenPacker::pack(TokenBuffer& buffer, std::size_t max_rounds) {
 
 void TokenPacker::fill_column(std::size_t slot, std::size_t rounds) {
   std::uint32_t* const column = &columns_[slot * kColumnTokens];
-  const auto end_key = [&](std::size_t after, std::uint32_t key) { endings_[(after - 1) * slots_.size() + slot] = key; };
+  const auto end_key = [&](std::size_t after, std::uint32_t key) {
+    endings_[(after - 1) * slots_.size() + slot] = key;
+  };
   Slot& open = slots_[slot];
   for (std::size_t at = 0; at < rounds;) {
     if (open.needs_length) {
