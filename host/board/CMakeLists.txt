@@ -12,3 +12,5 @@ file(CONFIGURE OUTPUT built_in_boards.inc CONTENT "@entries@" @ONLY)
 
 starling_add_layer(board board.cpp LINK tomlplusplus::tomlplusplus)
 target_include_directories(starling_board PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+starling_add_subfolders()

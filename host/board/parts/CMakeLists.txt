@@ -1,0 +1,1 @@
+starling_add_layer(parts part.cpp table.cpp)

@@ -1,0 +1,1 @@
+starling_add_test(parts part_test.cpp)

@@ -1,0 +1,1 @@
+starling_add_test(process process_test.cpp)
