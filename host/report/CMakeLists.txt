@@ -1,3 +1,4 @@
 find_package(nlohmann_json REQUIRED)
 
-starling_add_layer(report json.cpp report.cpp text.cpp LINK nlohmann_json::nlohmann_json)
+starling_add_layer(report bars_svg.cpp html.cpp json.cpp plot_svg.cpp report.cpp show.cpp svg.cpp text.cpp timeline_svg.cpp
+  LINK nlohmann_json::nlohmann_json)

@@ -42,6 +42,7 @@ class ObjectWriter {
     if (!field.key.empty()) member(field.key) << encode_value(field.value);
   }
 
+  void operator()(const Chart&) {}
   void operator()(const Note& note) { notes_.push_back(note.text); }
 
   void operator()(const Array& array) {

@@ -25,6 +25,11 @@ Group& Group::note(std::string text) {
   return *this;
 }
 
+Group& Group::chart(Chart picture) {
+  entries.emplace_back(std::move(picture));
+  return *this;
+}
+
 Table& Group::table(std::string table_key, std::string caption, std::vector<Column> columns) {
   return std::get<Table>(entries.emplace_back(Table{std::move(table_key), std::move(caption), std::move(columns)}));
 }

@@ -1,7 +1,7 @@
 // What a command has to say, apart from how it is shown.
 //
-// Every entry has a `key` for programs (JSON) and a `label` for people (text). One that has no key is left out of
-// JSON, and one that has no label is left out of text.
+// Every entry has a `key` for programs (JSON) and a `label` for people (text, HTML). One that has no key is left out
+// of JSON, and one that has no label is left out of text and HTML.
 #pragma once
 
 #include <concepts>
@@ -14,6 +14,8 @@
 #include <utility>
 #include <variant>
 #include <vector>
+
+#include "host/report/chart.hpp"
 
 namespace starling::report {
 
@@ -69,12 +71,13 @@ struct Table {
 
 /// Entries in the order in which they were added. References to tables and groups stay valid.
 struct Group {
-  using Entry = std::variant<Field, Array, Note, Table, Group>;
+  using Entry = std::variant<Field, Array, Note, Table, Chart, Group>;
 
   Group& add(std::string field_key, std::string field_label, Value value, std::string unit = {});
   Group& array(std::string array_key, std::vector<std::uint64_t> values);
   /// A sentence for the reader. JSON gathers all of a report's notes under "notes".
   Group& note(std::string text);
+  Group& chart(Chart picture);
   Table& table(std::string table_key, std::string caption, std::vector<Column> columns);
   /// An object in JSON, and an indented block in text. Without a key, its entries go into this group's object.
   Group& group(std::string group_key, std::string title);
@@ -99,5 +102,9 @@ void write_text(const Report& report, std::ostream& out);
 
 /// One object on one line. Integers are exact; NaN and infinity become null, and bad UTF-8 becomes U+FFFD.
 void write_json(const Report& report, std::ostream& out);
+
+/// One page that needs no script, no network and no other file, in the reader's light or dark colours. It shows what
+/// the text shows, and the charts.
+void write_html(const Report& report, std::string_view title, std::ostream& out);
 
 }  // namespace starling::report

@@ -2,51 +2,20 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <ostream>
 
 #include "host/report/report.hpp"
+#include "host/report/show.hpp"
 
 namespace starling::report {
 namespace {
 
-constexpr std::string_view kUnknown = "-";
 constexpr std::string_view kGap = "  ";
-
-/// Keeps a file's name from moving the cursor or breaking a row.
-std::string printable(std::string_view text) {
-  std::string result;
-  for (const unsigned char c : text) {
-    if (c < ' ' || c == 0x7f) {
-      result += fmt::format("\\x{:02x}", c);
-    } else {
-      result += static_cast<char>(c);
-    }
-  }
-  return result;
-}
 
 /// Terminal columns, as the padding that fmt adds reveals them.
 std::size_t width_of(std::string_view text) {
   const std::size_t roomy = 2 * text.size() + 1;
   return roomy - (fmt::formatted_size("{:<{}}", text, roomy) - text.size());
-}
-
-std::string show(std::monostate) { return std::string(kUnknown); }
-std::string show(bool truth) { return truth ? "yes" : "no"; }
-std::string show(const std::string& text) { return printable(text); }
-std::string show(std::uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
-std::string show(std::int64_t number) {
-  const auto bits = static_cast<std::uint64_t>(number);
-  return number < 0 ? show(-bits).insert(0, 1, '-') : show(bits);
-}
-std::string show(double number) {
-  if (!std::isfinite(number)) return std::string(kUnknown);
-  const bool is_whole = std::abs(number) >= 1000 && std::abs(number) < 1e15;
-  return is_whole ? show(static_cast<std::int64_t>(std::llround(number))) : fmt::format("{:.4g}", number);
-}
-std::string show_value(const Value& value) {
-  return std::visit([](const auto& held) { return show(held); }, value.data);
 }
 
 /// Collects the lines of one group's entries.
@@ -61,12 +30,12 @@ class BlockWriter {
 
   void operator()(const Field& field) {
     if (field.label.empty()) return;
-    const std::string value = show_value(field.value);
-    add_line(fmt::format("{:<{}}{}{} {}", printable(field.label), label_width_, kGap, value,
-                         value == kUnknown ? "" : field.unit));
+    add_line(
+        fmt::format("{:<{}}{}{}", printable(field.label), label_width_, kGap, show_quantity(field.value, field.unit)));
   }
 
   void operator()(const Array&) {}
+  void operator()(const Chart&) {}
   void operator()(const Note& note) { add_line(printable(note.text)); }
 
   void operator()(const Group& group) {
@@ -92,14 +61,9 @@ class BlockWriter {
   }
 
   static void append_column(const Table& table, std::size_t index, std::vector<std::string>& lines) {
-    const Column& column = table.columns[index];
-    std::vector cells{
-        printable(column.unit.empty() ? column.label : fmt::format("{} ({})", column.label, column.unit))};
-    bool has_text = false;
-    for (const auto& row : table.rows) {
-      cells.push_back(show_value(row[index]));
-      has_text = has_text || std::holds_alternative<std::string>(row[index].data);
-    }
+    std::vector cells{show_heading(table.columns[index])};
+    for (const auto& row : table.rows) cells.push_back(show_value(row[index]));
+    const bool has_text = holds_text(table, index);
     std::size_t width = 0;
     for (const std::string& cell : cells) width = std::max(width, width_of(cell));
     for (std::size_t i = 0; i < cells.size(); ++i) {

@@ -1,1 +1,1 @@
-starling_add_test(report report_test.cpp)
+starling_add_test(report html_test.cpp report_test.cpp)
