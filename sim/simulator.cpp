@@ -13,7 +13,8 @@ Simulator::Simulator(const std::filesystem::path& module, const SimulatorConfig&
       card_(module, {.power_on_seed = config.conditions.stall_seed,
                      .waves_path = config.waves.path.empty() ? nullptr : config.waves.path.c_str(),
                      .waves_from_cycle = config.waves.from_cycle,
-                     .clock_mhz = config.clock_mhz}),
+                     .clock_mhz = config.clock_mhz,
+                     .coverage_path = config.coverage.empty() ? nullptr : config.coverage.c_str()}),
       registers_(card_, Noise(config.conditions.stall_seed)) {}
 
 void Simulator::require_no_packet_open() const {
@@ -36,8 +37,9 @@ void Simulator::start(std::uint64_t bytes) {
   if (bytes == 0 || bytes > kMaxPacketBytes) {
     throw Fault(Fault::Kind::misuse, fmt::format("a packet holds 1 to {} bytes, not {}", kMaxPacketBytes, bytes));
   }
-  exchange_.emplace(card_, config_.link, config_.clock_mhz, config_.conditions, bytes,
-                    std::exchange(hang_at_, UINT64_MAX));
+  const Conditions& conditions = config_.conditions;
+  const std::uint64_t hang_at = ++jobs_ == conditions.hang_job ? conditions.hang_cycle : UINT64_MAX;
+  exchange_.emplace(card_, config_.link, config_.clock_mhz, conditions, bytes, hang_at);
 }
 
 void Simulator::send(std::span<const std::byte> bytes) {

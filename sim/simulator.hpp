@@ -18,6 +18,7 @@ struct SimulatorConfig {
   double clock_mhz = 250;
   Conditions conditions;
   Waves waves;
+  std::filesystem::path coverage;  ///< Written when the card is closed; empty for none.
 };
 
 /// A card behind a modelled PCIe link and XDMA core. It runs only inside its calls, and pauses when it needs a byte
@@ -40,8 +41,6 @@ class Simulator {
   /// Stops both DMA channels and forgets their data. The card itself is reset through its registers.
   void stop_dma();
 
-  /// Makes the DMA hang that many clocks into the next job, which then fails as stalled.
-  void hang_next_job_at(std::uint64_t cycle) { hang_at_ = cycle; }
   [[nodiscard]] bool interrupt() const { return card_.pins.out.interrupt; }
 
  private:
@@ -52,7 +51,7 @@ class Simulator {
   RegisterPort registers_;
   std::optional<Exchange> exchange_;
   std::optional<Packet> reply_;
-  std::uint64_t hang_at_ = UINT64_MAX;
+  std::uint64_t jobs_ = 0;
 };
 
 }  // namespace starling::sim

@@ -52,7 +52,9 @@ class SimTransport final : public Transport {
 
 std::filesystem::path find_card(std::string_view card, const Board& board, const SimulationOptions& options) {
   const bool debug = options.assertions || !options.waves.path.empty();
-  const std::string file = fmt::format("{}-{}{}.so", card, board.stream_bits, debug ? ".debug" : "");
+  const std::string variant = !options.coverage.empty() ? "coverage" : debug ? "debug" : "";
+  const auto after = [&](char separator) { return variant.empty() ? variant : separator + variant; };
+  const std::string file = fmt::format("{}-{}{}.so", card, board.stream_bits, after('.'));
   std::vector<std::string> folders(options.card_folders.begin(), options.card_folders.end());
   folders.push_back(formats::library_folder() / "cards");
   for (const std::filesystem::path folder : folders) {
@@ -60,7 +62,7 @@ std::filesystem::path find_card(std::string_view card, const Board& board, const
   }
   throw DeviceError(DeviceError::Kind::absent,
                     fmt::format("no card {} in {}; its CMake target is card_{}_{}{}", file, fmt::join(folders, " or "),
-                                card, board.stream_bits, debug ? "_debug" : ""));
+                                card, board.stream_bits, after('_')));
 }
 
 }  // namespace
@@ -77,7 +79,7 @@ std::unique_ptr<Transport> open_simulation(std::string_view card, const Board& b
                                            const SimulationOptions& options) {
   check_card_name(card);
   if (const std::string fault = find_fault(board); !fault.empty()) throw InputError(fault);
-  const sim::SimulatorConfig config{board.link, board.clock_mhz, conditions, options.waves};
+  const sim::SimulatorConfig config{board.link, board.clock_mhz, conditions, options.waves, options.coverage};
   return translating_faults([&] { return std::make_unique<SimTransport>(find_card(card, board, options), config); });
 }
 

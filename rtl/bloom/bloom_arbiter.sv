@@ -3,11 +3,12 @@
 module bloom_arbiter #(
     parameter int Probes = 5
 ) (
-    input  logic [Probes*bloom_pkg::IndexBits-1:0] index_i,
-    input  logic [                     Probes-1:0] valid_i,
-    output logic [                     Probes-1:0] served_o
+    input  logic [Probes*bloom_pkg::IndexField-1:0] index_i,
+    input  logic [                      Probes-1:0] valid_i,
+    output logic [                      Probes-1:0] served_o
 );
   localparam int IndexBits = bloom_pkg::IndexBits;
+  localparam int IndexField = bloom_pkg::IndexField;
 
   assign served_o[0] = 1'b1;
 
@@ -20,12 +21,12 @@ module bloom_arbiter #(
       logic [bloom_pkg::BitBits-1:0] unused_bit_difference;
 
       assign {row_difference, bank_difference, unused_bit_difference} =
-          index_i[probe*IndexBits+:IndexBits] ^ index_i[lower*IndexBits+:IndexBits];
+          index_i[probe*IndexField+:IndexBits] ^ index_i[lower*IndexField+:IndexBits];
       assign clashes[lower] = bank_difference == '0 && row_difference != '0;
     end
     assign served_o[probe] = (clashes & valid_i[probe-1:0]) == '0;
   end
 
-  logic unused_top_valid;
-  assign unused_top_valid = valid_i[Probes-1];
+  logic unused;
+  assign unused = ^{valid_i[Probes-1], index_i};
 endmodule

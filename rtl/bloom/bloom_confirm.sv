@@ -9,10 +9,10 @@ module bloom_confirm #(
     input logic rst_i,
     input logic run_i,
 
-    // Every beat's ids, as it enters the engine.
-    input logic                             ids_valid_i,
-    input logic [bloom_pkg::WindowBits-1:0] ids_beat_i,
-    input logic [             Lanes*24-1:0] ids_i,
+    // Every beat's words, as it enters the engine.
+    input logic                             words_valid_i,
+    input logic [bloom_pkg::WindowBits-1:0] words_beat_i,
+    input logic [             Lanes*32-1:0] words_i,
 
     // The beats with work: for each lane, bit 0 asks for the first probe and bit 1 for the second.
     input  logic [BeatBits-1:0] work_beat_i,
@@ -52,24 +52,32 @@ module bloom_confirm #(
     assign choice[position] = (chosen & Mask) != '0;
   end
 
-  logic [Lanes*24-1:0] window[1<<bloom_pkg::WindowBits];
-  logic [Lanes*24-1:0] ids_q;
+  (* mem2reg *) logic [23:0] ids_q[Lanes];
   logic [LaneBits-1:0] lane_q;
   logic [23:0] id_q2;
   logic [BitAt-1:0] valid_q, second_q;
 
+  for (genvar lane = 0; lane < Lanes; lane++) begin : g_window
+    logic [23:0] ids[1<<bloom_pkg::WindowBits];
+    logic [7:0] unused_frequency;
+
+    assign unused_frequency = words_i[lane*32+:8];
+    always_ff @(posedge clk_i) begin
+      if (words_valid_i) ids[words_beat_i] <= words_i[lane*32+8+:24];
+      ids_q[lane] <= ids[work_beat_i[bloom_pkg::WindowBits-1:0]];
+    end
+  end
+
   always_ff @(posedge clk_i) begin
-    if (ids_valid_i) window[ids_beat_i] <= ids_i;
     if (run_i && work_valid_i) issued_q <= later == '0 ? '0 : issued_q | chosen;
-    ids_q <= window[work_beat_i[bloom_pkg::WindowBits-1:0]];
     lane_q <= choice[LaneBits:1];
-    id_q2 <= ids_q[23:0];
-    for (int lane = 1; lane < Lanes; lane++) if (lane_q == LaneBits'(lane)) id_q2 <= ids_q[lane*24+:24];
+    id_q2 <= ids_q[lane_q];
     valid_q  <= {valid_q[BitAt-2:0], run_i && work_valid_i};
     second_q <= {second_q[BitAt-2:0], choice[0]};
     if (rst_i) begin
       issued_q <= '0;
       valid_q  <= '0;
+      second_q <= '0;  // a reset keeps it out of a slow shift-register LUT
     end
   end
 

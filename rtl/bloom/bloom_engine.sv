@@ -34,7 +34,7 @@ module bloom_engine #(
   localparam int GroupLanes = Lanes / Groups;
   localparam int LaneBits = $clog2(GroupLanes);
   localparam int Probes = GroupLanes + 1;
-  localparam int PortBits = Probes * bloom_pkg::IndexBits;
+  localparam int PortBits = Probes * bloom_pkg::IndexField;
   localparam int BeatBits = 30 - $clog2(Lanes);  // a job has under 2^32 bytes
   localparam int HitDepth = 32;
 
@@ -79,10 +79,7 @@ module bloom_engine #(
       .*
   );
 
-  logic [Lanes*24-1:0] ids;
-
   for (genvar lane = 0; lane < Lanes; lane++) begin : g_word
-    assign ids[lane*24+:24]  = in_tdata_i[lane*32+8+:24];
     assign begun_words[lane] = in_tkeep_i[lane*4];
     assign whole_words[lane] = in_tkeep_i[lane*4+3];
   end
@@ -112,7 +109,7 @@ module bloom_engine #(
     ) u_group (
         .clk_i,
         .rst_i,
-        .ids_i        (ids[group*GroupLanes*24+:GroupLanes*24]),
+        .words_i      (in_tdata_i[group*GroupLanes*32+:GroupLanes*32]),
         .lanes_i      (loaded ? whole_words[group*GroupLanes+:GroupLanes] : GroupLanes'(0)),
         .valid_i      (scan),
         .beat_i       (beat_q),

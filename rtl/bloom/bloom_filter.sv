@@ -10,11 +10,11 @@ module bloom_filter #(
     input logic [ bloom_pkg::RowBits-1:0] load_row_i,
     input logic [bloom_pkg::RowWidth-1:0] load_data_i,
 
-    input  logic [2*Probes*bloom_pkg::IndexBits-1:0] index_i,
-    input  logic [                     2*Probes-1:0] valid_i,
-    output logic [                     2*Probes-1:0] bit_o
+    input  logic [2*Probes*bloom_pkg::IndexField-1:0] index_i,
+    input  logic [                      2*Probes-1:0] valid_i,
+    output logic [                      2*Probes-1:0] bit_o
 );
-  localparam int IndexBits = bloom_pkg::IndexBits;
+  localparam int IndexField = bloom_pkg::IndexField;
   localparam int RowBits = bloom_pkg::RowBits;
   localparam int BankBits = bloom_pkg::BankBits;
   localparam int BitBits = bloom_pkg::BitBits;
@@ -38,7 +38,7 @@ module bloom_filter #(
       // The last write to a bank wins, so go from the highest probe down.
       for (int probe = (port + 1) * Probes - 1; probe >= port * Probes; probe--) begin
         if (valid_i[probe]) begin
-          row_q[index_i[probe*IndexBits+BitBits+:BankBits]] <= index_i[probe*IndexBits+ColumnBits+:RowBits];
+          row_q[index_i[probe*IndexField+BitBits+:BankBits]] <= index_i[probe*IndexField+ColumnBits+:RowBits];
         end
       end
       if (port == 0 && load_i) for (int bank = 0; bank < Banks; bank++) row_q[bank] <= load_row_i;
@@ -54,7 +54,7 @@ module bloom_filter #(
       ) u_column (
           .clk_i,
           .enable_i(1'b1),
-          .data_i  (index_i[probe*IndexBits+:ColumnBits]),
+          .data_i  (index_i[probe*IndexField+:ColumnBits]),
           .data_o  (column)
       );
       always_ff @(posedge clk_i) bit_o[probe] <= read_q2[column];

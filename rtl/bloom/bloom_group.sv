@@ -7,16 +7,16 @@ module bloom_group #(
     input logic clk_i,
     input logic rst_i,
 
-    input  logic [Lanes*24-1:0] ids_i,
-    input  logic [   Lanes-1:0] lanes_i,  // which ids are words
+    input  logic [Lanes*32-1:0] words_i,
+    input  logic [   Lanes-1:0] lanes_i,  // which of them count
     input  logic                valid_i,
     input  logic [BeatBits-1:0] beat_i,   // counts the job's beats from 0
     output logic                room_o,   // may be obeyed two clocks late
 
     // Probe 0 confirms; the others screen.
-    output logic [(Lanes+1)*bloom_pkg::IndexBits-1:0] probe_index_o,
-    output logic [                           Lanes:0] probe_valid_o,
-    input  logic [                           Lanes:0] probe_bit_i,
+    output logic [(Lanes+1)*bloom_pkg::IndexField-1:0] probe_index_o,
+    output logic [                            Lanes:0] probe_valid_o,
+    input  logic [                            Lanes:0] probe_bit_i,
 
     input  logic                              run_i,  // see bloom_confirm
     output logic [BeatBits+$clog2(Lanes)-1:0] hit_word_o,
@@ -24,6 +24,7 @@ module bloom_group #(
     output logic                              busy_o
 );
   localparam int IndexBits = bloom_pkg::IndexBits;
+  localparam int IndexField = bloom_pkg::IndexField;
   localparam int WindowBits = bloom_pkg::WindowBits;
   localparam int ProbeAt = bloom_pkg::HashLatency + 1;
   localparam int Latency = ProbeAt + bloom_pkg::FilterLatency;
@@ -36,11 +37,11 @@ module bloom_group #(
         .Seed(bloom_pkg::FirstSeed)
     ) u_hash (
         .clk_i,
-        .id_i   (ids_i[lane*24+:24]),
+        .id_i   (words_i[lane*32+8+:24]),
         .index_o(index_d)
     );
     always_ff @(posedge clk_i) index_q <= index_d;
-    assign probe_index_o[(lane+1)*IndexBits+:IndexBits] = index_q;
+    assign probe_index_o[(lane+1)*IndexField+:IndexField] = IndexField'(index_q);
   end
 
   logic [Latency*Lanes-1:0] lanes_q;
@@ -84,6 +85,7 @@ module bloom_group #(
 
   logic [Lanes*2-1:0] needed, work_probes;
   logic [BeatBits-1:0] work_beat;
+  logic [IndexBits-1:0] confirm_index;
   logic [WindowBits:0] backlog;
   logic [WindowBits-1:0] lead;
   logic work_valid, work_ready, confirming;
@@ -111,18 +113,20 @@ module bloom_group #(
       .Lanes   (Lanes),
       .BeatBits(BeatBits)
   ) u_confirm (
-      .ids_valid_i  (valid_i),
-      .ids_beat_i   (beat_i[WindowBits-1:0]),
+      .words_valid_i(valid_i),
+      .words_beat_i (beat_i[WindowBits-1:0]),
       .work_beat_i  (work_beat),
       .work_probes_i(work_probes),
       .work_valid_i (work_valid),
       .work_ready_o (work_ready),
-      .probe_index_o(probe_index_o[IndexBits-1:0]),
+      .probe_index_o(confirm_index),
       .probe_valid_o(probe_valid_o[0]),
       .probe_bit_i  (probe_bit_i[0]),
       .busy_o       (confirming),
       .*
   );
+
+  assign probe_index_o[IndexField-1:0] = IndexField'(confirm_index);
 
   // The window must keep the ids of the oldest beat that waits. That also bounds the queue.
   assign lead = beat_i[WindowBits-1:0] - work_beat[WindowBits-1:0];

@@ -9,6 +9,9 @@ package bloom_pkg;
   localparam int BankWidth = 1 << BitBits;
   localparam int RowWidth = Banks * BankWidth;
 
+  // In a vector of several, each index has a 32-bit field: synthesis drops the zeros, and Verilator needs no shifts.
+  localparam int IndexField = 32;
+
   localparam int FirstSeed = 1;
   localparam int SecondSeed = 5;
 

@@ -1,5 +1,5 @@
 // Repacks beats of any byte count, zero included, into full ones; only a packet's last beat is short. That beat is
-// empty only if the input's was. Bytes past `out_bytes_o` are undefined.
+// empty only if the input's was. `out_bytes_o` counts `out_keep_o`; other bytes are undefined.
 // One beat a clock, and one more clock when a packet's last beat spills over. Latency 3.
 // `tkeep` must be contiguous from byte 0: a beat with a gap raises `gap_o` for a clock and counts as empty.
 module axis_packer #(
@@ -17,6 +17,7 @@ module axis_packer #(
     output logic                 gap_o,
 
     output logic [    OutBytes*8-1:0] out_data_o,
+    output logic [      OutBytes-1:0] out_keep_o,
     output logic [$clog2(OutBytes):0] out_bytes_o,
     output logic                      out_last_o,
     output logic                      out_valid_o,
@@ -105,6 +106,7 @@ module axis_packer #(
     if (advance) out_valid_o <= valid_q2 && (fills_q2 || last_q2);
     if (advance && valid_q2) begin
       out_data_o  <= {(OutBytes / InBytes) {rotated_q2}};
+      out_keep_o  <= fills_q2 ? '1 : ~({OutBytes{1'b1}} << rest_q2);
       out_bytes_o <= {fills_q2, fills_q2 ? OffsetBits'(0) : rest_q2};
       out_last_o  <= last_q2;
       // A full, aligned beat needs no merge, and skipping it spares the simulator a loop over the bytes.

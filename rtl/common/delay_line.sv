@@ -1,4 +1,5 @@
-// Delays a payload by Depth enabled clocks. It has no reset, so that it maps to shift-register LUTs.
+// Delays a payload by Depth enabled clocks. It has no reset, so that it maps to shift-register LUTs. Their output is
+// slow, so the last stage is kept as a flip-flop.
 module delay_line #(
     parameter int Width = 8,
     parameter int Depth = 2   // at least 2
@@ -8,9 +9,15 @@ module delay_line #(
     input  logic [Width-1:0] data_i,
     output logic [Width-1:0] data_o
 );
-  logic [Depth*Width-1:0] stages_q;
+  for (genvar stage = 1; stage < Depth; stage++) begin : g_stage
+    logic [Width-1:0] data_q;
 
-  always_ff @(posedge clk_i) if (enable_i) stages_q <= {stages_q[(Depth-1)*Width-1:0], data_i};
+    if (stage == 1) begin : g_first
+      always_ff @(posedge clk_i) if (enable_i) data_q <= data_i;
+    end else begin : g_later
+      always_ff @(posedge clk_i) if (enable_i) data_q <= g_stage[stage-1].data_q;
+    end
+  end
 
-  assign data_o = stages_q[(Depth-1)*Width+:Width];
+  (* keep *) always_ff @(posedge clk_i) if (enable_i) data_o <= g_stage[Depth-1].data_q;
 endmodule

@@ -75,6 +75,7 @@ module murmur_engine #(
     if (rst_i) begin
       token_q <= '0;
       last_q <= '0;
+      fresh_q <= '0;  // a reset keeps it out of a slow shift-register LUT
       beat_q <= BeatsInRound'(1);
       first_round_q <= 1'b1;
       resumable_q <= 1'b0;

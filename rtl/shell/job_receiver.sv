@@ -8,6 +8,7 @@ module job_receiver #(
 
     input  logic [$clog2(Bytes):0] in_bytes_i,
     input  logic [    Bytes*8-1:0] in_data_i,
+    input  logic [      Bytes-1:0] in_keep_i,
     input  logic                   in_last_i,
     input  logic                   in_valid_i,
     output logic                   in_ready_o,
@@ -52,7 +53,7 @@ module job_receiver #(
 
   assign in_ready_o = state_q == Header || state_q == Drop || (state_q == Payload && out_tready_i);
   assign out_tvalid_o = state_q == Empty || (state_q == Payload && in_valid_i);
-  assign out_tkeep_o = ended_q ? '0 : ~({Bytes{1'b1}} << in_bytes_i);
+  assign out_tkeep_o = ended_q ? '0 : in_keep_i;
   assign out_tlast_o = ended_q || in_last_i;
   assign started_o = state_q == Header && in_valid_i && beat_q[0];
   assign feeding_o = state_q == Payload;

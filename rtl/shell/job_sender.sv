@@ -8,6 +8,7 @@ module job_sender #(
 
     input  logic [    Bytes*8-1:0] in_data_i,
     input  logic [$clog2(Bytes):0] in_bytes_i,
+    input  logic [      Bytes-1:0] in_keep_i,
     input  logic                   in_last_i,
     input  logic                   in_valid_i,
     output logic                   in_ready_o,
@@ -62,11 +63,11 @@ module job_sender #(
       if (in_valid_i && in_ready_o) begin
         out_tdata_o <= in_data_i;
         if (in_last_i) begin
-          for (int i = 0; i < Bytes; i++) if (32'(in_bytes_i) <= i) out_tdata_o[i*8+:8] <= '0;
+          for (int i = 0; i < Bytes; i++) if (!in_keep_i[i]) out_tdata_o[i*8+:8] <= '0;
           state_q <= AwaitInput;
         end
         out_tlast_o <= 1'b0;
-        out_tvalid_o <= in_bytes_i != '0;
+        out_tvalid_o <= in_keep_i[0];
         length_q <= length_q + 32'(in_bytes_i);
       end else if (received_i && !accepted_i) begin
         state_q <= AwaitInput;

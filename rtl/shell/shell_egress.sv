@@ -65,6 +65,7 @@ module shell_egress #(
   );
 
   logic [StreamBytes*8-1:0] packed_data;
+  logic [StreamBytes-1:0] packed_keep;
   logic [$clog2(StreamBytes):0] packed_bytes;
   logic packed_last, packed_valid, packed_ready, packer_gap, engine_gap_q;
 
@@ -81,6 +82,7 @@ module shell_egress #(
       .in_tready_o(raw_ready),
       .gap_o      (packer_gap),
       .out_data_o (packed_data),
+      .out_keep_o (packed_keep),
       .out_bytes_o(packed_bytes),
       .out_last_o (packed_last),
       .out_valid_o(packed_valid),
@@ -97,6 +99,7 @@ module shell_egress #(
       .Bytes(StreamBytes)
   ) u_sender (
       .in_data_i   (packed_data),
+      .in_keep_i   (packed_keep),
       .in_bytes_i  (packed_bytes),
       .in_last_i   (packed_last),
       .in_valid_i  (packed_valid),

@@ -51,6 +51,7 @@ module shell_ingress #(
   );
 
   logic [Bytes*8-1:0] packed_data;
+  logic [Bytes-1:0] packed_keep;
   logic [$clog2(Bytes):0] packed_bytes;
   logic packed_last, packed_valid, packed_ready;
 
@@ -67,6 +68,7 @@ module shell_ingress #(
       .in_tready_o(raw_ready),
       .gap_o,
       .out_data_o (packed_data),
+      .out_keep_o (packed_keep),
       .out_bytes_o(packed_bytes),
       .out_last_o (packed_last),
       .out_valid_o(packed_valid),
@@ -80,6 +82,7 @@ module shell_ingress #(
       .Bytes(Bytes)
   ) u_receiver (
       .in_data_i   (packed_data),
+      .in_keep_i   (packed_keep),
       .in_bytes_i  (packed_bytes),
       .in_last_i   (packed_last),
       .in_valid_i  (packed_valid),

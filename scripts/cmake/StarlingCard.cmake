@@ -4,6 +4,7 @@
 # Builds the shell around one engine, into cards/ under the project's build folder:
 #   NAME-BITS.so        the fast card           target card_NAME_BITS, part of cards_NAME
 #   NAME-BITS.debug.so  waves and assertions    target card_NAME_BITS_debug, part of cards_NAME_debug; on demand
+#   NAME-BITS.coverage.so   the debug card with line and toggle counts; its targets end in _coverage; on demand
 #   NAME-BITS.f         the manifest: every source, a line each; the last is the top, with the parameters set
 # IN_BITS and OUT_BITS are the engine's stream widths, STREAM_BITS by default. ERROR and REGISTERS say which
 # optional outputs it has: see docs/engines.md. List packages before the sources that use them.
@@ -36,12 +37,22 @@ add_library(starling_verilated_waves STATIC EXCLUDE_FROM_ALL ${verilator_root}/i
 target_compile_options(starling_verilated_waves PRIVATE -O1)
 target_link_libraries(starling_verilated_waves PUBLIC starling_verilated ZLIB::ZLIB)
 
-function(starling_add_card_variant target file_name sources debug)
+add_library(starling_verilated_coverage STATIC EXCLUDE_FROM_ALL ${verilator_root}/include/verilated_cov.cpp)
+target_compile_options(starling_verilated_coverage PRIVATE -O1)
+target_link_libraries(starling_verilated_coverage PUBLIC starling_verilated_waves)
+
+function(starling_add_card_variant target file_name sources variant)
   set(model ${CMAKE_CURRENT_BINARY_DIR}/${target})
-  if(debug)
-    set(flags --assert --trace-fst --trace-structs)
-  else()
+  set(debug TRUE)
+  set(flags --assert --trace-fst --trace-structs)
+  set(runtime starling_verilated_waves)
+  if(variant STREQUAL "")
+    set(debug FALSE)
     set(flags -O3 --inline-mult 0)
+    set(runtime starling_verilated)
+  elseif(variant STREQUAL "_coverage")
+    list(APPEND flags --coverage)
+    set(runtime starling_verilated_coverage)
   endif()
   set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/verilate.cmake)
   add_custom_command(OUTPUT ${model}/hot_model.inc ${model}/cold_model.cpp
@@ -54,8 +65,8 @@ function(starling_add_card_variant target file_name sources debug)
   target_include_directories(${target} SYSTEM PRIVATE ${model})
   set_target_properties(${target} PROPERTIES
     PREFIX "" OUTPUT_NAME ${file_name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/cards EXCLUDE_FROM_ALL ${debug})
-  target_compile_definitions(${target} PRIVATE VM_TRACE=$<BOOL:${debug}>)
-  target_link_libraries(${target} PRIVATE $<IF:$<BOOL:${debug}>,starling_verilated_waves,starling_verilated>)
+  target_compile_definitions(${target} PRIVATE VM_TRACE=$<BOOL:${debug}> VM_COVERAGE=$<STREQUAL:${variant},_coverage>)
+  target_link_libraries(${target} PRIVATE ${runtime})
   target_compile_options(${target} PRIVATE $<IF:$<BOOL:${debug}>,-O1,-O2>)
 endfunction()
 
@@ -105,9 +116,9 @@ function(starling_add_card name)
   list(JOIN sources "\n" manifest)
   file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/cards/${card}.f CONTENT "@manifest@\n" @ONLY)
 
-  starling_add_card_variant(card_${name}_${stream_bits} ${card} "${sources}" FALSE)
-  starling_add_card_variant(card_${name}_${stream_bits}_debug ${card}.debug "${sources}" TRUE)
-  foreach(suffix "" _debug)
+  foreach(suffix "" _debug _coverage)
+    string(REPLACE _ . extension "${suffix}")
+    starling_add_card_variant(card_${name}_${stream_bits}${suffix} ${card}${extension} "${sources}" "${suffix}")
     foreach(group cards${suffix} cards_${name}${suffix})
       if(NOT TARGET ${group})
         add_custom_target(${group})

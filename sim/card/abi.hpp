@@ -31,6 +31,7 @@ struct CardSettings {
   const char* waves_path;       ///< Null for none. Only a debug card can write waves.
   std::uint64_t waves_from_cycle;
   double clock_mhz;
+  const char* coverage_path;  ///< Null for none. Only a coverage card can write it, which it does when destroyed.
 };
 
 struct CardEntry {

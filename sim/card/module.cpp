@@ -1,5 +1,8 @@
 // Wraps one verilated card in the interface of abi.hpp. Compiled once for each card, together with its model.
 #include <verilated.h>
+#if VM_COVERAGE
+#include <verilated_cov.h>
+#endif
 #if VM_TRACE
 #include <verilated_fst_c.h>
 #endif
@@ -22,6 +25,7 @@ constexpr std::uint32_t kStreamBytes = sizeof(Vcard::h2c_tdata_i);
 class Card {
  public:
   explicit Card(const CardSettings& settings) {
+    if (settings.coverage_path != nullptr) coverage_path_ = settings.coverage_path;
     context_.threads(1);
     context_.randReset(settings.power_on_seed == 0 ? 0 : 2);
     // Verilator takes 0 to mean an unrepeatable seed, and wants a positive int.
@@ -41,7 +45,16 @@ class Card {
 
   Card(const Card&) = delete;
   Card& operator=(const Card&) = delete;
-  ~Card() { Verilated::threadContextp(&context_); }
+  ~Card() {
+    Verilated::threadContextp(&context_);
+#if VM_COVERAGE
+    try {
+      if (!coverage_path_.empty()) context_.coveragep()->write(coverage_path_.c_str());
+    } catch (const std::exception& error) {
+      print_from_rtl("%s\n", error.what());
+    }
+#endif
+  }
 
 #if VM_TRACE
   [[nodiscard]] bool writes_waves() const { return waves_.isOpen(); }
@@ -113,6 +126,7 @@ class Card {
   VerilatedContext context_;
   std::unique_ptr<Vcard> top_;
   std::string failure_;
+  std::string coverage_path_;
 #if VM_TRACE
   VerilatedFstC waves_;
   std::uint64_t half_period_ps_ = 0;

@@ -162,7 +162,8 @@ class Client final : public Transport {
 
 std::unique_ptr<Transport> connect(std::string_view card, const DeviceOptions& options) {
   const SimulationOptions& simulation = options.simulation;
-  if (!simulation.card_folders.empty() || simulation.assertions || !simulation.waves.path.empty()) {
+  if (!simulation.card_folders.empty() || simulation.assertions || !simulation.waves.path.empty() ||
+      !simulation.coverage.empty()) {
     throw InputError(
         "card folders, assertions and waves belong to the process that runs the RTL: give them to `serve`");
   }

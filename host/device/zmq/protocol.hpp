@@ -55,7 +55,7 @@ struct Opening {
   double clock_mhz = 0;
   std::uint64_t stream_bits = 0;
 };
-static_assert(sizeof(Opening) == 136);
+static_assert(sizeof(Opening) == 144);
 static_assert(sizeof(sim::JobTiming) == 40);
 
 /// A header and a body, as one ZeroMQ frame.

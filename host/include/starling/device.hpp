@@ -29,6 +29,8 @@ struct SimulationOptions {
   std::vector<std::filesystem::path> card_folders;  ///< Searched before the cards/ folder beside the library.
   bool assertions = false;                          ///< Use the slower debug card, which checks RTL assertions.
   sim::Waves waves;                                 ///< Implies the debug card.
+  /// Where to write Verilator's line and toggle counts when the device closes. Implies the coverage card.
+  std::filesystem::path coverage;
 };
 
 struct DeviceOptions {

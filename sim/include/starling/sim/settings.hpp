@@ -18,6 +18,10 @@ struct Conditions {
   std::uint32_t stall_seed = 0;
   /// A job fails as stalled after this many clocks on which no data moved.
   std::uint32_t patience_cycles = 4'000'000;
+  /// Makes the DMA of the card's Nth job (from 1; 0 for none) hang after `hang_cycle` clocks, if it lasts that long.
+  /// The job fails as stalled, and the card is reset in the middle of its work.
+  std::uint32_t hang_job = 0;
+  std::uint32_t hang_cycle = 0;
 };
 
 struct Waves {

@@ -1,0 +1,1 @@
+starling_add_test(board board_test.cpp)

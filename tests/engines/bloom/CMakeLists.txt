@@ -1,0 +1,1 @@
+starling_add_test(bloom bloom_engine_test.cpp)

@@ -1,0 +1,1 @@
+starling_add_test(murmur murmur_engine_test.cpp)
