@@ -29,11 +29,11 @@ const CardEntry* load(const std::filesystem::path& module) {
 LoadedCard::LoadedCard(const std::filesystem::path& module, const CardSettings& settings)
     : entry_(load(module)), instance_(entry_->create(&settings), entry_->destroy) {
   if (!instance_) throw Fault(Fault::Kind::unwritable, fmt::format("{}: cannot write waves", settings.waves_path));
-  // An assertion may fail on power-on values before the reset reaches it.
-  pins.in.reset = true;
-  for (; cycle_ < kResetCycles; ++cycle_) entry_->clock(instance_.get(), &pins);
-  pins.in.reset = false;
-  for (int i = 0; i < kResetCycles; ++i) clock();
+  for (const bool reset : {true, false}) {
+    pins.in.reset = reset;
+    for (int i = 0; i < kResetCycles; ++i) clock();
+  }
+  recovering = false;
 }
 
 void LoadedCard::fail(const char* rule) const {

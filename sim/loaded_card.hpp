@@ -16,8 +16,8 @@ class LoadedCard {
   /// One clock with the present inputs. Throws if an RTL assertion fails.
   void clock() {
     ++cycle_;
-    if (const char* failure = entry_->clock(instance_.get(), &pins)) [[unlikely]]
-      fail(failure);
+    const char* failure = entry_->clock(instance_.get(), &pins);
+    if (failure != nullptr && !recovering) fail(failure);
   }
 
   [[nodiscard]] std::uint64_t cycle() const { return cycle_; }
@@ -26,6 +26,8 @@ class LoadedCard {
   [[noreturn]] void fail(const char* rule) const;
 
   CardPins pins{};
+  /// Until a reset has taken hold, assertions speak of power-on values or of a job that was cut off, and are ignored.
+  bool recovering = true;
 
  private:
   const CardEntry* entry_;

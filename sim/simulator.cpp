@@ -37,6 +37,7 @@ void Simulator::start(std::uint64_t bytes) {
   if (bytes == 0 || bytes > kMaxPacketBytes) {
     throw Fault(Fault::Kind::misuse, fmt::format("a packet holds 1 to {} bytes, not {}", kMaxPacketBytes, bytes));
   }
+  card_.recovering = false;
   const Conditions& conditions = config_.conditions;
   const std::uint64_t hang_at = ++jobs_ == conditions.hang_job ? conditions.hang_cycle : UINT64_MAX;
   exchange_.emplace(card_, config_.link, config_.clock_mhz, conditions, bytes, hang_at);
@@ -61,6 +62,7 @@ Packet Simulator::receive() {
 }
 
 void Simulator::stop_dma() {
+  card_.recovering = true;
   exchange_.reset();
   reply_.reset();
 }

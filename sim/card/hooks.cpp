@@ -13,14 +13,25 @@
 namespace {
 
 thread_local std::string last_error;
+thread_local std::string first_failure;
 
-[[noreturn]] void stop_card(const char* file, int line, const char* cause) {
-  std::string message = std::exchange(last_error, {});
-  if (message.empty()) message = std::string(file) + ":" + std::to_string(line) + ": " + cause;
-  throw std::runtime_error(message);
+std::string describe(const char* file, int line, const char* cause) {
+  const std::string printed = std::exchange(last_error, {});
+  return printed.empty() ? std::string(file) + ":" + std::to_string(line) + ": " + cause : printed;
+}
+
+// The clock goes on to its end: one cut short would leave registers half written, and could not be reset.
+void note_failure(const char* file, int line, const char* cause) {
+  std::string message = describe(file, line, cause);
+  if (!std::exchange(starling::sim::rtl_failed, true)) first_failure = std::move(message);
 }
 
 }  // namespace
+
+std::string starling::sim::take_rtl_failure() {
+  rtl_failed = false;
+  return first_failure;
+}
 
 int starling::sim::print_from_rtl(const char* format, ...) {
   std::array<char, 4096> buffer{};
@@ -41,7 +52,7 @@ int starling::sim::print_from_rtl(const char* format, ...) {
 }
 
 void vl_fatal(const char* filename, int linenum, const char* /*hier*/, const char* msg) {
-  stop_card(filename, linenum, msg);
+  throw std::runtime_error(describe(filename, linenum, msg));
 }
-void vl_finish(const char* filename, int linenum, const char* /*hier*/) { stop_card(filename, linenum, "$finish"); }
-void vl_stop(const char* filename, int linenum, const char* /*hier*/) { stop_card(filename, linenum, "$stop"); }
+void vl_finish(const char* filename, int linenum, const char* /*hier*/) { note_failure(filename, linenum, "$finish"); }
+void vl_stop(const char* filename, int linenum, const char* /*hier*/) { note_failure(filename, linenum, "$stop"); }

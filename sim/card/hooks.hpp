@@ -6,9 +6,16 @@
 #define VL_USER_STOP
 #define VL_PRINTF starling::sim::print_from_rtl
 
+#include <string>
+
 namespace starling::sim {
 
-/// Sends `$display` to standard error, and keeps an assertion's text for the exception that follows it.
+/// Sends `$display` to standard error, and keeps an assertion's text for the failure that follows it.
 [[gnu::format(printf, 1, 2)]] int print_from_rtl(const char* format, ...);
+
+/// Set by a failed assertion, `$stop` or `$finish`, on the thread that runs the clock.
+inline thread_local bool rtl_failed = false;
+/// The message of the first of those. Clears the flag.
+std::string take_rtl_failure();
 
 }  // namespace starling::sim

@@ -68,6 +68,7 @@ class Card {
     try {
       settle(0);
       settle(1);
+      if (rtl_failed) failure = (failure_ = take_rtl_failure()).c_str();
     } catch (const std::exception& error) {
       failure_ = error.what();
       failure = failure_.c_str();

@@ -80,13 +80,13 @@ TEST(Device, AResetAtAnyCycleLeavesNothingBehind) {
   const auto first = random_bytes(333, 1);
   const auto second = random_bytes(77, 2);
   int cut = 0;
-  for (std::uint32_t cycle = 250; cycle < 350; ++cycle) {
+  for (std::uint32_t cycle = 250; cycle < 400; ++cycle) {
     Device device("unruly", {.conditions = {.hang_job = 1, .hang_cycle = cycle}});
     cut += kind_of_failure([&] { device.submit(echo(first)).wait(); }) == Kind::stalled ? 1 : 0;
     ASSERT_EQ(device.submit(echo(second)).wait().payload, second) << cycle;
   }
   EXPECT_GT(cut, 40);
-  EXPECT_LT(cut, 100);  // so the sweep ran past the job's end
+  EXPECT_LT(cut, 150);  // so the sweep ran past the job's end
 }
 
 TEST(Device, CyclesDoNotDependOnTransportChunksOrSleeps) {
