@@ -70,18 +70,18 @@ void H2cChannel::request(double now) {
   std::uint64_t size =
       std::min({rest_.bytes, std::uint64_t{config.max_read_request}, until_multiple(rest_.address, kPageBytes)});
   rest_ = {rest_.address + size, rest_.bytes - size};
-  request_ends_.push_back(requested_ + size);
+  requested_ += size;
 
   link_.sent.read_requests += request_overhead(config);
   const double at_host = link_.up.carry(std::max(now, descriptor_at_), request_overhead(config)) + link_.one_way_ns();
+  double sent = 0;
   while (size > 0) {
     const std::uint64_t payload = std::min<std::uint64_t>(size, config.max_payload);
     size -= payload;
-    requested_ += payload;
     link_.sent.completions += payload + kCompletionOverhead;
-    const double sent = link_.down.carry(limit_.carry(at_host, payload), payload + kCompletionOverhead);
-    completions_.push_back({requested_, sent + link_.one_way_ns()});
+    sent = link_.down.carry(limit_.carry(at_host, payload), payload + kCompletionOverhead);
   }
+  requests_.push_back({requested_, sent + link_.one_way_ns()});
 }
 
 C2hChannel::C2hChannel(Link& link, std::uint64_t address)

@@ -66,10 +66,16 @@ using DescriptorPlan = std::function<Descriptor(std::uint64_t offset)>;
 /// Cuts a buffer at every multiple of `link.descriptor_bytes`.
 DescriptorPlan contiguous_plan(const LinkConfig& link, std::uint64_t address);
 
-/// Host to card. Each read request holds a tag until the card has taken all its data, which bounds the buffer.
+/// Host to card. A read request's data goes to the card once it is complete, and holds its tag until the card has taken
+/// it all, which bounds the buffer.
 /// Offsets count the packet's bytes, and must not go back from one call to the next.
 class H2cChannel {
  public:
+  struct Request {
+    std::uint64_t end;
+    double arrival;  ///< Of its last completion.
+  };
+
   H2cChannel(Link& link, std::uint64_t bytes, DescriptorPlan plan);
 
   /// The end of the descriptor that holds the byte at `offset`. XDMA never packs a beat across it.
@@ -77,26 +83,19 @@ class H2cChannel {
     while (descriptor_ends_.front() <= offset) descriptor_ends_.pop_front();
     return descriptor_ends_.front();
   }
-  /// When all bytes before `end` are on the card. `end` is at most a beat past what has been taken.
-  double arrival(std::uint64_t end) {
-    while (completions_.front().end < end) completions_.pop_front();
-    return completions_.front().at;
+  /// The request that holds the byte before `end`, which is at most a beat past what has been taken.
+  [[nodiscard]] const Request& request_up_to(std::uint64_t end) const {
+    return requests_.front().end >= end ? requests_.front() : requests_[1];
   }
   /// The card has taken all bytes before `end`.
   void taken(std::uint64_t end, double now) {
-    while (!request_ends_.empty() && request_ends_.front() <= end) {
-      request_ends_.pop_front();
+    while (!requests_.empty() && requests_.front().end <= end) {
+      requests_.pop_front();
       request(now);
     }
   }
-  [[nodiscard]] std::uint64_t oldest_request_end() const { return request_ends_.front(); }
 
  private:
-  struct Completion {
-    std::uint64_t end;
-    double at;
-  };
-
   void request(double now);
 
   Link& link_;
@@ -107,8 +106,7 @@ class H2cChannel {
   std::uint64_t requested_ = 0;
   Descriptor rest_{0, 0};
   double descriptor_at_ = 0;
-  std::deque<Completion> completions_;
-  std::deque<std::uint64_t> request_ends_;
+  std::deque<Request> requests_;
   std::deque<std::uint64_t> descriptor_ends_;
 };
 

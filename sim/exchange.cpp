@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <bit>
-#include <cstring>
+#include <utility>
 
 #include "sim/fault.hpp"
 
@@ -54,8 +54,9 @@ bool Exchange::run(std::span<const std::byte> input) {
     in.c2h_ready = cycle_ >= ready_from_;
     if (const char* rule = checker_.check(card_.pins)) card_.fail(rule);
     if (out.c2h_valid && in.c2h_ready) collect_beat();
-    if (in.h2c_valid && out.h2c_ready) accept_beat();
+    const bool accepted = in.h2c_valid && out.h2c_ready;
     card_.clock();
+    if (accepted) accept_beat(input);
     ++cycle_;
   }
   if (taken_ < bytes_) card_.fail("the reply ended before the card had taken the whole job");
@@ -74,8 +75,13 @@ inline bool Exchange::prepare_beat(std::span<const std::byte>& input) {
   beat_end_ = taken_ + size;
   in.h2c_keep = keep_mask(size);
   in.h2c_last = beat_end_ == bytes_;
-  offer_from_ = cycle_at(h2c_.arrival(beat_end_));
-  if (noise_.enabled()) offer_from_ = std::max(offer_from_, cycle_) + noise_.gap(Noise::Purpose::h2c_gap, taken_);
+  const H2cChannel::Request& request = h2c_.request_up_to(beat_end_);
+  offer_from_ = cycle_at(request.arrival);
+  if (noise_.enabled()) {
+    offer_from_ = std::max(offer_from_, cycle_) + noise_.gap(Noise::Purpose::h2c_gap, taken_);
+  } else if (taken_ > 0) {
+    burst_end_ = std::min({request.end, beat_end_ + input.size(), bytes_ - 1});
+  }
   return true;
 }
 
@@ -94,13 +100,19 @@ bool Exchange::assemble_beat(std::span<const std::byte>& input, std::uint64_t si
   return true;
 }
 
-inline void Exchange::accept_beat() {
-  if (taken_ == 0) reply_.timing.first_in_ns = now_ns();
-  taken_ = beat_end_;
-  offer_from_ = kNever;
-  reply_.timing.last_in_ns = now_ns();
-  h2c_.taken(taken_, now_ns());
+inline void Exchange::accept_beat(std::span<const std::byte>& input) {
   note_progress();
+  const bool first = std::exchange(taken_, beat_end_) == 0;
+  if (beat_end_ + beat_bytes_ <= burst_end_) [[likely]] {
+    card_.pins.in.h2c_data = input.data();
+    input = input.subspan(beat_bytes_);
+    beat_end_ += beat_bytes_;
+    return;
+  }
+  if (first) reply_.timing.first_in_ns = now_ns();
+  reply_.timing.last_in_ns = now_ns();
+  offer_from_ = kNever;
+  h2c_.taken(taken_, now_ns());
 }
 
 void Exchange::collect_beat() {

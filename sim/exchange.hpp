@@ -26,7 +26,7 @@ class Exchange {
  private:
   bool prepare_beat(std::span<const std::byte>& input);
   bool assemble_beat(std::span<const std::byte>& input, std::uint64_t size);
-  void accept_beat();
+  void accept_beat(std::span<const std::byte>& input);
   void collect_beat();
   void note_progress();
   [[noreturn]] void give_up() const;
@@ -50,8 +50,9 @@ class Exchange {
   std::int64_t deadline_ = 0;
   std::int64_t offer_from_ = 0;
   std::int64_t ready_from_ = 0;
-  std::uint64_t taken_ = 0;     // bytes that the card has
-  std::uint64_t beat_end_ = 0;  // equals taken_ while no beat is prepared
+  std::uint64_t taken_ = 0;      // bytes that the card has
+  std::uint64_t beat_end_ = 0;   // equals taken_ while no beat is prepared
+  std::uint64_t burst_end_ = 0;  // up to here, full beats follow one another with nothing to work out
   std::uint64_t assembled_ = 0;
   std::array<std::byte, 64> beat_{};
   bool replied_ = false;

@@ -19,10 +19,10 @@ LinkMeasurement measure_link(const LinkConfig& link, std::uint64_t h2c_bytes, st
   std::uint64_t taken = 0;
   std::uint64_t put = 0;
   while (taken < h2c_bytes || put < c2h_bytes) {
-    const double read_at = taken < h2c_bytes ? h2c->arrival(h2c->oldest_request_end()) : kNever;
+    const double read_at = taken < h2c_bytes ? h2c->request_up_to(taken + 1).arrival : kNever;
     const double write_at = put < c2h_bytes ? c2h->ready_at() : kNever;
     if (read_at <= write_at) {
-      taken = h2c->oldest_request_end();
+      taken = h2c->request_up_to(taken + 1).end;
       h2c->taken(taken, read_at);
       result.h2c_ns = read_at;
     } else {

@@ -88,15 +88,17 @@ module bloom_confirm #(
       .Seed(bloom_pkg::FirstSeed)
   ) u_first (
       .clk_i,
-      .id_i   (id_q2),
-      .index_o(first)
+      .enable_i(1'b1),
+      .id_i    (id_q2),
+      .index_o (first)
   );
   bloom_hash #(
       .Seed(bloom_pkg::SecondSeed)
   ) u_step (
       .clk_i,
-      .id_i   (id_q2),
-      .index_o(step)
+      .enable_i(1'b1),
+      .id_i    (id_q2),
+      .index_o (step)
   );
 
   logic first_passed_q;

@@ -113,6 +113,7 @@ module bloom_engine #(
         .lanes_i      (loaded ? whole_words[group*GroupLanes+:GroupLanes] : GroupLanes'(0)),
         .valid_i      (scan),
         .beat_i       (beat_q),
+        .flush_i      (draining_q),
         .room_o       (room[group]),
         .probe_index_o(probe_index[group*PortBits+:PortBits]),
         .probe_valid_o(probe_valid[group*Probes+:Probes]),

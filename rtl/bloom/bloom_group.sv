@@ -11,6 +11,7 @@ module bloom_group #(
     input  logic [   Lanes-1:0] lanes_i,  // which of them count
     input  logic                valid_i,
     input  logic [BeatBits-1:0] beat_i,   // counts the job's beats from 0
+    input  logic                flush_i,  // the job has no more beats
     output logic                room_o,   // may be obeyed two clocks late
 
     // Probe 0 confirms; the others screen.
@@ -26,9 +27,13 @@ module bloom_group #(
   localparam int IndexBits = bloom_pkg::IndexBits;
   localparam int IndexField = bloom_pkg::IndexField;
   localparam int WindowBits = bloom_pkg::WindowBits;
-  localparam int ProbeAt = bloom_pkg::HashLatency + 1;
-  localparam int Latency = ProbeAt + bloom_pkg::FilterLatency;
+  localparam int HashLatency = bloom_pkg::HashLatency;
+  localparam int Latency = 1 + bloom_pkg::FilterLatency;
   localparam int WindowSlack = 4;  // beats that may enter after room_o should have fallen
+
+  // The hashes move only with a beat or a flush, which saves power, and simulation time, while the link is idle.
+  logic advance;
+  assign advance = valid_i || flush_i;
 
   for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
     logic [IndexBits-1:0] index_d, index_q;
@@ -37,13 +42,17 @@ module bloom_group #(
         .Seed(bloom_pkg::FirstSeed)
     ) u_hash (
         .clk_i,
-        .id_i   (words_i[lane*32+8+:24]),
-        .index_o(index_d)
+        .enable_i(advance),
+        .id_i    (words_i[lane*32+8+:24]),
+        .index_o (index_d)
     );
-    always_ff @(posedge clk_i) index_q <= index_d;
+    always_ff @(posedge clk_i) if (advance) index_q <= index_d;
     assign probe_index_o[(lane+1)*IndexField+:IndexField] = IndexField'(index_q);
   end
 
+  // Which beats and lanes are real: first beside the hashes, then beside the index and the filter.
+  logic [HashLatency*Lanes-1:0] hashing_lanes_q;
+  logic [HashLatency-1:0] hashing_q;
   logic [Latency*Lanes-1:0] lanes_q;
   logic [Latency-1:0] valid_q;
   logic [BeatBits-1:0] screened_beat_q;
@@ -52,17 +61,23 @@ module bloom_group #(
   logic unused_confirm_served;
 
   always_ff @(posedge clk_i) begin
-    lanes_q <= {lanes_q[(Latency-1)*Lanes-1:0], valid_i ? lanes_i : Lanes'(0)};
-    valid_q <= {valid_q[Latency-2:0], valid_i};
+    lanes_q <= lanes_q << Lanes;
+    valid_q <= valid_q << 1;
+    if (advance) begin
+      {lanes_q[Lanes-1:0], hashing_lanes_q} <= {hashing_lanes_q, valid_i ? lanes_i : Lanes'(0)};
+      {valid_q[0], hashing_q} <= {hashing_q, valid_i};
+    end
     screened_beat_q <= screened_beat_q + BeatBits'(valid_q[Latency-1]);
     if (valid_i && beat_i == '0) screened_beat_q <= '0;
     if (rst_i) begin
+      hashing_lanes_q <= '0;
+      hashing_q <= '0;
       lanes_q <= '0;
       valid_q <= '0;
     end
   end
 
-  assign probe_valid_o[Lanes:1] = lanes_q[(ProbeAt-1)*Lanes+:Lanes];
+  assign probe_valid_o[Lanes:1] = lanes_q[Lanes-1:0];
   assign screened = lanes_q[(Latency-1)*Lanes+:Lanes];
   assign unused_confirm_served = arbitrated[0];
 
@@ -133,7 +148,7 @@ module bloom_group #(
 
   always_ff @(posedge clk_i) begin
     room_o <= !work_valid || lead < WindowBits'((1 << WindowBits) - WindowSlack);
-    busy_o <= valid_i || valid_q != '0 || backlog != '0 || work_valid || confirming;
+    busy_o <= valid_i || hashing_q != '0 || valid_q != '0 || backlog != '0 || work_valid || confirming;
   end
 
 `ifndef SYNTHESIS

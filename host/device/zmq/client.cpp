@@ -8,6 +8,7 @@
 #include "host/device/sim_transport.hpp"
 #include "host/device/zmq/endpoint.hpp"
 #include "host/device/zmq/keys.hpp"
+#include "host/device/zmq/opening.hpp"
 #include "host/device/zmq/socket.hpp"
 
 namespace starling::remote {
@@ -34,9 +35,7 @@ class Client final : public Transport {
     } catch (const zmq::error_t& error) {
       throw InputError(fmt::format("{}: {}", endpoint_, error.what()));
     }
-    const Board& board = options.board;
-    Opening opening{{}, board.link, options.conditions, board.clock_mhz, board.stream_bits};
-    card.copy(opening.card.data(), opening.card.size() - 1);
+    const Opening opening(card, options);
     call(encode(Type::open, 0, 0, bytes_of(opening)));
   }
 

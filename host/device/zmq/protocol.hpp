@@ -47,15 +47,6 @@ struct Header {
 };
 static_assert(sizeof(Header) == 24);
 
-/// The body of `open`.
-struct Opening {
-  std::array<char, 64> card{};  ///< Ends in a zero.
-  sim::LinkConfig link;
-  sim::Conditions conditions;
-  double clock_mhz = 0;
-  std::uint64_t stream_bits = 0;
-};
-static_assert(sizeof(Opening) == 144);
 static_assert(sizeof(sim::JobTiming) == 40);
 
 /// A header and a body, as one ZeroMQ frame.

@@ -1,7 +1,6 @@
 #include "host/device/zmq/session.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "host/device/sim_transport.hpp"
 
@@ -27,9 +26,7 @@ Bytes Session::answer(std::span<const std::byte> frame) {
 
 void Session::open(const Opening& opening) {
   if (card_) throw malformed("the client has a card already");
-  const Board board{.stream_bits = narrow(opening.stream_bits), .clock_mhz = opening.clock_mhz, .link = opening.link};
-  const std::string_view name(opening.card.data(), strnlen(opening.card.data(), opening.card.size()));
-  card_ = open_simulation(name, board, opening.conditions, options_);
+  card_ = open_simulation(opening.card_name(), opening.board(), opening.conditions, options_);
 }
 
 Bytes Session::perform(const Message& request) {

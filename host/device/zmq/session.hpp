@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 
+#include "host/device/zmq/opening.hpp"
 #include "host/device/zmq/protocol.hpp"
 
 namespace starling::remote {

@@ -20,6 +20,7 @@ void verify_flags(const BloomFilter& filter, std::span<const Word> words, std::v
     throw CheckError(fmt::format("word {} (id {}) was flagged {} times, and the reference says {}",
                                  first_word + position, words[position] >> 8, flagged, expected));
   }
+  if (hit != hits.end()) throw CheckError(fmt::format("word {} is flagged, and is past the end", first_word + *hit));
 }
 
 void verify_scores(std::span<const std::uint64_t> card, std::span<const std::uint64_t> cpu, const Corpus& corpus) {
