@@ -1,6 +1,6 @@
 // Repacks beats of any byte count, zero included, into full ones; only a packet's last beat is short. That beat is
 // empty only if the input's was. `out_bytes_o` counts `out_keep_o`; other bytes are undefined.
-// One beat a clock, and one more clock when a packet's last beat spills over. Latency 3.
+// One beat a clock, and one more clock after a packet's last. Latency 3.
 // `tkeep` must be contiguous from byte 0: a beat with a gap raises `gap_o` for a clock and counts as empty.
 module axis_packer #(
     parameter int InBytes  = 16,  // a power of two
@@ -49,28 +49,32 @@ module axis_packer #(
   logic [InBits-1:0] data_q;
   logic [OffsetBits:0] bytes_q, total;
   logic [OffsetBits-1:0] offset_q;
-  logic last_q, valid_q, spills;
+  logic last_q, valid_q, closing_q, spills;
 
-  // A last beat that overfills the output stays for a second clock, as an empty one that flushes the rest.
+  // A last beat stays for a second clock. If it overfilled the output, it is then an empty one that flushes the rest.
   assign total = {1'b0, offset_q} + bytes_q;
-  assign spills = valid_q && last_q && total[OffsetBits] && total[OffsetBits-1:0] != '0;
-  assign in_tready_o = advance && !spills;
+  assign spills = last_q && total[OffsetBits] && total[OffsetBits-1:0] != '0;
+  assign in_tready_o = advance && !closing_q;
 
   always_ff @(posedge clk_i) begin
     gap_o <= in_tvalid_i && in_gap;
     if (in_tready_o) begin
-      data_q  <= in_tdata_i;
-      bytes_q <= in_gap ? '0 : in_bytes;
-      last_q  <= in_tlast_i;
-      valid_q <= in_tvalid_i;
+      data_q    <= in_tdata_i;
+      bytes_q   <= in_gap ? '0 : in_bytes;
+      last_q    <= in_tlast_i;
+      valid_q   <= in_tvalid_i;
+      closing_q <= in_tvalid_i && in_tlast_i;
     end else if (advance) begin
-      bytes_q <= '0;
+      bytes_q   <= '0;
+      valid_q   <= spills;
+      closing_q <= 1'b0;
     end
     if (advance && valid_q) offset_q <= last_q && !spills ? '0 : total[OffsetBits-1:0];
     if (rst_i) begin
-      gap_o    <= 1'b0;
-      valid_q  <= 1'b0;
-      offset_q <= '0;
+      gap_o     <= 1'b0;
+      valid_q   <= 1'b0;
+      closing_q <= 1'b0;
+      offset_q  <= '0;
     end
   end
 

@@ -21,10 +21,26 @@ module lane_compactor #(
 );
   localparam int Steps = $clog2(Lanes);
 
-  function automatic logic [Steps-1:0] gaps_below(input logic [Lanes-1:0] lanes, input int lane);
-    gaps_below = '0;
-    for (int i = 0; i < Lanes; i++) if (i < lane) gaps_below = gaps_below + Steps'(!lanes[i]);
-  endfunction
+  // Gaps are counted in runs of five lanes, without adders, so that each bit of a run's count is one LUT.
+  localparam int Run = 5;
+  localparam int RunBits = Steps < 3 ? Steps : 3;
+
+  for (genvar lane = 0; lane < Lanes; lane++) begin : g_gaps
+    logic [RunBits-1:0] in_run;  // below this lane
+    logic [Steps-1:0] before_run;
+
+    if (lane == 0) begin : g_first
+      assign in_run = '0;
+      assign before_run = '0;
+    end else begin : g_later
+      logic [RunBits-1:0] counted, carries;
+
+      assign counted = (lane - 1) % Run == 0 ? '0 : g_gaps[lane-1].in_run;
+      assign carries = in_lanes_i[lane-1] ? '0 : RunBits'({&(2'(counted)), counted[0], 1'b1});
+      assign in_run = counted ^ carries;
+      assign before_run = g_gaps[lane-1].before_run + ((lane - 1) % Run == 0 ? Steps'(g_gaps[lane-1].in_run) : '0);
+    end
+  end
 
   logic [Steps:0] valid_q, last_q;
 
@@ -50,7 +66,7 @@ module lane_compactor #(
         always_ff @(posedge clk_i) begin
           if (in_ready_o && in_valid_i) begin
             data_q     <= in_data_i[lane*32+:32];
-            distance_q <= gaps_below(in_lanes_i, lane);
+            distance_q <= g_gaps[lane].before_run + Steps'(g_gaps[lane].in_run);
             used_q     <= in_lanes_i[lane];
           end
         end

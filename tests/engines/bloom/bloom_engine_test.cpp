@@ -156,7 +156,7 @@ TEST(Bloom, HostileDataKeepsAWordAClock) {
   for (const char* board : kOneBoardForEachWidth) {
     EXPECT_GT(words_a_clock(board, profile, all_hits), 1.8) << board;
     for (const std::uint32_t id : {1U, 6U, one_bank}) {
-      EXPECT_GT(words_a_clock(board, {{id, 1}}, std::vector<Word>(20'000, id << 8)), 1.2) << board << ", id " << id;
+      EXPECT_GT(words_a_clock(board, {{id, 1}}, std::vector<Word>(20'000, id << 8)), 1.1) << board << ", id " << id;
     }
     EXPECT_GT(words_a_clock(board, {}, std::vector<Word>(20'000, 1 << 8)), 3.9) << board;
   }
