@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "host/cli/device_flags.hpp"
+#include "host/cli/gemm_summary.hpp"
 #include "host/cli/summaries.hpp"
 #include "host/formats/library_folder.hpp"
 #include "starling/workload.hpp"
@@ -12,6 +13,7 @@ constexpr std::size_t kRanked = 5;
 constexpr std::size_t kKeys = 200'000;
 constexpr std::uint32_t kKafkaSeed = 0x9747b28c;
 constexpr std::uint64_t kSyntheticDocuments = 2'000;
+constexpr std::size_t kMatrixSide = 640;
 
 class Demo final : public Command {
  public:
@@ -27,6 +29,7 @@ class Demo final : public Command {
     report::Report report;
     score(report);
     hash(report);
+    gemm(report);
     console.print(report);
     return Exit::done;
   }
@@ -54,6 +57,14 @@ class Demo final : public Command {
     Device device = device_.open("murmur");
     add_hash_summary(report.section("").group("hash", "Hash engine: message keys, with Kafka's seed"),
                      hash_keys(device, keys, {.seed = kKafkaSeed, .verify = true}), device.board(), true);
+  }
+
+  void gemm(report::Report& report) const {
+    const Matrix a = random_matrix(Element::int8, kMatrixSide, kMatrixSide, 1, 1);
+    const Matrix b = random_matrix(Element::int8, kMatrixSide, kMatrixSide, 1, 2);
+    Device device = device_.open("gemm");
+    add_gemm_summary(report.section("").group("gemm", "GEMM engine: random matrices"), a.view(), b.view(),
+                     multiply(device, a.view(), b.view(), {.verify = true, .beside_cpu = true}), device.board(), true);
   }
 
   DeviceFlags device_;

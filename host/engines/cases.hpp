@@ -9,5 +9,7 @@ namespace starling {
 std::unique_ptr<Case> generate_murmur_case(std::uint64_t seed, std::size_t size);
 /// `size` words.
 std::unique_ptr<Case> generate_bloom_case(std::uint64_t seed, std::size_t size);
+/// About 256 * `size` MACs of INT8, or 16 * `size` of a wider type.
+std::unique_ptr<Case> generate_gemm_case(std::uint64_t seed, std::size_t size);
 
 }  // namespace starling

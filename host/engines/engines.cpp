@@ -6,6 +6,7 @@ const std::vector<Engine>& built_in_engines() {
   static const std::vector<Engine> engines = {
       {"murmur", generate_murmur_case},
       {"bloom", generate_bloom_case},
+      {"gemm", generate_gemm_case},
   };
   return engines;
 }

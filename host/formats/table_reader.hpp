@@ -61,6 +61,7 @@ class TableReader {
   /// The line on which the current row starts, from 1.
   [[nodiscard]] std::uint64_t line_number() const { return row_line_; }
   [[nodiscard]] const std::string& name() const { return lines_.name(); }
+  [[nodiscard]] char separator() const { return separator_; }
   [[nodiscard]] double progress() const { return lines_.progress(); }
 
  private:

@@ -1,0 +1,149 @@
+#include "host/engines/gemm/packing.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
+
+#include "starling/map/gemm.hpp"
+
+namespace starling::gemm {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+constexpr std::size_t kSide = 8;
+
+/// Transposes 8x8 bytes, by swapping ever larger squares across the diagonal.
+void copy_square_transposed(const std::int8_t* from, std::ptrdiff_t from_stride, std::int8_t* to, std::size_t stride) {
+  std::array<std::uint64_t, kSide> rows;
+  for (std::size_t i = 0; i < kSide; ++i) std::memcpy(&rows[i], from + std::ptrdiff_t(i) * from_stride, kSide);
+  const auto swap_squares = [&](std::size_t side, std::uint64_t mask) {
+    for (std::size_t i = 0; i < kSide; ++i) {
+      if ((i & side) != 0) continue;
+      const std::uint64_t differing = (rows[i] >> 8 * side ^ rows[i + side]) & mask;
+      rows[i + side] ^= differing;
+      rows[i] ^= differing << 8 * side;
+    }
+  };
+  swap_squares(1, 0x00FF00FF00FF00FF);
+  swap_squares(2, 0x0000FFFF0000FFFF);
+  swap_squares(4, 0x00000000FFFFFFFF);
+  for (std::size_t i = 0; i < kSide; ++i) std::memcpy(to + i * stride, &rows[i], kSide);
+}
+
+struct Window {
+  std::size_t row;
+  std::size_t column;
+  std::size_t rows;
+  std::size_t columns;
+};
+
+/// Copies the part of `window` that lies inside the matrix to rows that are `stride` apart.
+void copy_window(const MatrixView& matrix, std::size_t batch, Window window, std::int8_t* to, std::size_t stride) {
+  const std::size_t rows = std::min(window.rows, matrix.rows - window.row);
+  const std::size_t columns = std::min(window.columns, matrix.columns - window.column);
+  const auto* const corner =
+      static_cast<const std::int8_t*>(matrix.data) + matrix.offset(batch, window.row, window.column);
+  const auto at = [corner, down = matrix.row_stride, across = matrix.column_stride](std::size_t row,
+                                                                                    std::size_t column) {
+    return corner + std::ptrdiff_t(row) * down + std::ptrdiff_t(column) * across;
+  };
+
+  const std::size_t fast_columns = columns / kSide * kSide;
+  std::size_t fast_rows = 0;
+  if (matrix.column_stride == 1) {
+    for (; fast_rows < rows; ++fast_rows) {
+      const std::int8_t* const from = at(fast_rows, 0);
+      for (std::size_t i = 0; i < fast_columns; i += kSide) std::memcpy(to + fast_rows * stride + i, from + i, kSide);
+    }
+  } else if (matrix.row_stride == 1) {
+    for (; fast_rows + kSide <= rows; fast_rows += kSide) {
+      for (std::size_t i = 0; i < fast_columns; i += kSide) {
+        copy_square_transposed(at(fast_rows, i), matrix.column_stride, to + fast_rows * stride + i, stride);
+      }
+    }
+  }
+  for (std::size_t row = fast_columns == columns ? fast_rows : 0; row < rows; ++row) {
+    for (std::size_t i = row < fast_rows ? fast_columns : 0; i < columns; ++i) to[row * stride + i] = *at(row, i);
+  }
+}
+
+/// Appends zeros, and returns the first of them.
+std::int8_t* extend(std::vector<std::int8_t>& payload, std::size_t bytes) {
+  payload.resize(payload.size() + bytes);
+  return payload.data() + payload.size() - bytes;
+}
+
+}  // namespace
+
+void Packer::pack(std::size_t batch, const Block& block, const Pass& pass, std::vector<std::int8_t>& payload) const {
+  // Steps of equal depth keep the link evenly busy.
+  const std::size_t steps = parts_of(pass.groups, machine_.groups_in_step());
+  for (std::size_t step = 0; step < steps; ++step) {
+    const std::size_t begin = pass.groups * step / steps;
+    const std::size_t end = pass.groups * (step + 1) / steps;
+    pack_step(batch, block, {pass.terms, pass.first_group + begin, end - begin}, step + 1 == steps, payload);
+  }
+  if (!finish_.bias.empty()) pack_biases(block, payload);
+}
+
+void Packer::pack_step(std::size_t batch, const Block& block, const Pass& step, bool last,
+                       std::vector<std::int8_t>& payload) const {
+  namespace map = map::gemm;
+  const std::size_t beat = machine_.columns;
+  const std::size_t depth = step.groups * beat;
+  const auto flag = [](bool set, std::uint32_t bit) { return std::uint32_t{set} << bit; };
+  const std::uint32_t word = block.rows << map::kStepRows | block.tiles << map::kStepTiles |
+                             step.groups << map::kStepGroups | flag(last, map::kStepLast) |
+                             flag(!finish_.bias.empty(), map::kStepBias) |
+                             flag(!finish_.scales.empty(), map::kStepQuantise) | flag(finish_.relu, map::kStepRelu);
+  std::memcpy(extend(payload, beat), &word, sizeof word);
+
+  std::int8_t* const panel = extend(payload, depth * (block.rows + block.tiles * beat));
+  std::int8_t* const tiles = panel + depth * block.rows;
+  const std::size_t term_groups = groups_in_term(machine_, step.terms.front().a.columns);
+  for (std::size_t done = 0; done < step.groups;) {
+    const Term& term = step.terms[(step.first_group + done) / term_groups];
+    const std::size_t group = (step.first_group + done) % term_groups;
+    const std::size_t groups = std::min(step.groups - done, term_groups - group);
+    const MatrixView weights = (transposed_ ? term.a : term.b).transposed();
+    copy_window(transposed_ ? term.b : term.a, batch, {block.row, group * beat, block.rows, groups * beat},
+                panel + done * beat, depth);
+    for (std::size_t tile = 0; tile < block.tiles; ++tile) {
+      copy_window(weights, batch, {group * beat, (block.tile + tile) * beat, groups * beat, beat},
+                  tiles + (tile * depth + done * beat) * beat, beat);
+    }
+    done += groups;
+  }
+}
+
+void Packer::pack_biases(const Block& block, std::vector<std::int8_t>& payload) const {
+  for (std::size_t tile = block.tile; tile < block.tile + block.tiles; ++tile) {
+    const std::size_t first = tile * machine_.columns;
+    const std::size_t bytes = 4 * std::min(machine_.columns, finish_.bias.size() - first);
+    std::int8_t* const words = extend(payload, 8 * machine_.columns);
+    std::memcpy(words, &finish_.bias[first], bytes);
+    if (!finish_.scales.empty()) std::memcpy(words + 4 * machine_.columns, &finish_.scales[first], bytes);
+  }
+}
+
+void Packer::unpack(const Block& block, const std::byte* reply, std::int32_t* sums, std::size_t stride) const {
+  const std::size_t lanes = machine_.columns;
+  const auto unpack_as = [&]<typename Result>(Result result) {
+    for (std::size_t tile = 0; tile < block.tiles; ++tile) {
+      for (std::size_t row = 0; row < block.rows; ++row) {
+        std::int32_t* const to = transposed_ ? sums + tile * lanes * stride + row : sums + row * stride + tile * lanes;
+        const std::size_t step = transposed_ ? stride : 1;
+        for (std::size_t lane = 0; lane < lanes; ++lane) {
+          std::memcpy(&result, reply + lane * sizeof result, sizeof result);
+          to[lane * step] = +result;
+        }
+        reply += lanes * sizeof result;
+      }
+    }
+  };
+  finish_.scales.empty() ? unpack_as(std::int32_t{}) : unpack_as(std::int8_t{});
+}
+
+}  // namespace starling::gemm

@@ -1,0 +1,190 @@
+// Takes a job apart. Each step is a word, a panel of A, the tiles of B and perhaps biases; each goes to its own memory,
+// and a tile is announced once it is whole. A finished block is owed to the reply from the next step's word on, or from
+// the end of a job that does not hold it.
+// No job can wedge the engine: a step that is cut short runs on with rubbish, and what follows a bad word is dropped.
+module gemm_loader #(
+    parameter int Rows = 8,
+    parameter int Columns = 4,
+    parameter int PanelRows = 512,
+    parameter int BankDepth = 1024,
+    localparam int AddressBits = $clog2(PanelRows) + 1
+) (
+    input logic clk_i,
+    input logic rst_i,
+
+    input  logic hold_i,
+    output logic holding_o,
+    output logic error_o,
+
+    input  logic [Columns*8-1:0] in_tdata_i,
+    input  logic [  Columns-1:0] in_tkeep_i,
+    input  logic                 in_tlast_i,
+    input  logic                 in_tvalid_i,
+    output logic                 in_tready_o,
+
+    output logic [   Columns*8-1:0] beat_o,
+    output logic [Rows/Columns-1:0] panel_groups_o,
+    output logic [ AddressBits-1:0] panel_address_o,
+    input  logic                    row_freed_i,
+    output logic                    weight_push_o,
+    input  logic                    weight_room_i,
+    output logic                    bias_push_o,
+    input  logic                    bias_room_i,
+
+    output gemm_pkg::tile_t  tile_o,
+    output logic             tile_push_o,
+    output gemm_pkg::block_t block_o,
+    output logic             block_push_o,
+    input  logic             block_room_i,
+
+    input  logic drained_i,  // nothing is owed, as of the clock after a push
+    output logic close_o     // ends the reply
+);
+  localparam int Groups = Rows / Columns;
+  localparam int RowBits = gemm_pkg::RowBits;
+  localparam int TileBits = gemm_pkg::TileBits;
+  localparam int GroupBits = gemm_pkg::GroupBits;
+  localparam int LaneBits = $clog2(Columns);
+  localparam int FillBits = $clog2(BankDepth) + 2;
+
+  typedef enum logic [2:0] {
+    Word,
+    Check,
+    Panel,
+    Weights,
+    Bias,
+    Skip,
+    Release,
+    Close
+  } state_e;
+
+  state_e state_q;
+  logic [31:0] word_q;
+  logic [RowBits-1:0] rows, rows_left_q;
+  logic [TileBits-1:0] tiles, tiles_left_q;
+  logic [GroupBits-1:0] groups, group_q;
+  logic last, bias, quantise;
+
+  assign rows = word_q[gemm_map_pkg::StepRows+:RowBits];
+  assign tiles = word_q[gemm_map_pkg::StepTiles+:TileBits];
+  assign groups = word_q[gemm_map_pkg::StepGroups+:GroupBits];
+  assign last = word_q[gemm_map_pkg::StepLast];
+  assign bias = word_q[gemm_map_pkg::StepBias];
+  assign quantise = word_q[gemm_map_pkg::StepQuantise];
+  assign block_o = {rows, tiles, bias, quantise, word_q[gemm_map_pkg::StepRelu]};
+
+  logic [AddressBits:0] ring_level_q;
+  logic [AddressBits-1:0] ring_address_q;
+  logic [LaneBits-1:0] lane_q;
+  logic [$clog2(gemm_pkg::BiasBeats)-1:0] bias_beat_q;
+  logic [RowBits+TileBits-1:0] open_shape_q;
+  logic [GroupBits-1:0] last_group_q;
+  logic [FillBits-1:0] filled_q;
+  logic ended_q, open_q, starts_step_q;
+  logic beat_there, word_taken, panel_beat, weight_beat, bias_beat, last_group, row_ends, tile_ends, bad_word;
+
+  assign in_tready_o = !ended_q && (state_q == Word && block_room_i || state_q == Panel && !ring_level_q[AddressBits] ||
+      state_q == Weights && weight_room_i || state_q == Bias && bias_room_i || state_q == Skip);
+  assign beat_there = in_tvalid_i || ended_q;
+  assign word_taken = state_q == Word && block_room_i && in_tvalid_i && !ended_q && in_tkeep_i[0];
+  assign panel_beat = state_q == Panel && !ring_level_q[AddressBits] && beat_there;
+  assign weight_beat = state_q == Weights && weight_room_i && beat_there;
+  assign bias_beat = state_q == Bias && bias_room_i && beat_there;
+  assign last_group = group_q == last_group_q;
+  assign row_ends = panel_beat && last_group;
+  assign tile_ends = weight_beat && last_group && &lane_q;
+
+  assign bad_word = rows == '0 || 32'(rows) > PanelRows || tiles == '0 || groups == '0 || 32'(groups) > Groups ||
+      last && (bias ? 32'(tiles) > gemm_map_pkg::MaxBiasTiles : quantise) || open_q && {rows, tiles} != open_shape_q;
+
+  assign block_push_o = holding_o && (word_taken || state_q == Release && block_room_i && !hold_i);
+  assign close_o = state_q == Close && drained_i;
+
+  always_ff @(posedge clk_i) begin
+    if (in_tvalid_i && in_tready_o && in_tlast_i) ended_q <= 1'b1;
+    if (block_push_o) holding_o <= 1'b0;
+    if (panel_beat || weight_beat && &lane_q) group_q <= last_group ? '0 : group_q + 1'b1;
+    if (weight_beat) lane_q <= lane_q + 1'b1;
+    if (bias_beat) bias_beat_q <= bias_beat_q + 1'b1;
+    if (row_ends) ring_address_q <= ring_address_q + 1'b1;
+    if (row_ends != row_freed_i) ring_level_q <= ring_level_q + {{AddressBits{row_freed_i}}, 1'b1};
+
+    case (state_q)
+      Word: begin
+        if (word_taken) word_q <= in_tdata_i[31:0];
+        if (word_taken) state_q <= Check;
+        else if (ended_q) state_q <= Release;
+      end
+      Check: begin
+        rows_left_q <= rows;
+        tiles_left_q <= tiles;
+        last_group_q <= groups - 1'b1;
+        open_shape_q <= {rows, tiles};
+        starts_step_q <= 1'b1;
+        state_q <= bad_word ? Skip : Panel;
+      end
+      Panel: begin
+        if (row_ends) rows_left_q <= rows_left_q - 1'b1;
+        if (row_ends && rows_left_q == 1) state_q <= Weights;
+      end
+      Weights: begin
+        if (tile_ends) begin
+          starts_step_q <= 1'b0;
+          tiles_left_q  <= tiles_left_q - 1'b1;
+          if (tiles_left_q == 1) begin
+            tiles_left_q <= tiles;
+            open_q <= !last;
+            holding_o <= last;
+            state_q <= last && bias ? Bias : Word;
+          end
+        end
+      end
+      Bias: begin
+        if (bias_beat && &bias_beat_q) tiles_left_q <= tiles_left_q - 1'b1;
+        if (bias_beat && &bias_beat_q && tiles_left_q == 1) state_q <= Word;
+      end
+      Skip: if (ended_q) state_q <= Release;
+      Release: if (block_room_i) state_q <= Close;
+      default: begin
+        open_q <= 1'b0;
+        if (drained_i) ended_q <= 1'b0;
+        if (drained_i) state_q <= Word;
+      end
+    endcase
+
+    if (rst_i) begin
+      state_q <= Word;
+      ended_q <= 1'b0;
+      open_q <= 1'b0;
+      holding_o <= 1'b0;
+      group_q <= '0;
+      lane_q <= '0;
+      bias_beat_q <= '0;
+      ring_address_q <= '0;
+      ring_level_q <= '0;
+    end
+  end
+
+  logic in_step, unused;
+
+  assign in_step = state_q == Panel || state_q == Weights || state_q == Bias;
+  assign unused  = ^in_tkeep_i;
+
+  always_ff @(posedge clk_i) begin
+    beat_o <= in_tdata_i;
+    panel_address_o <= ring_address_q;
+    panel_groups_o <= panel_beat ? Groups'(1) << group_q : '0;
+    weight_push_o <= weight_beat && !rst_i;
+    bias_push_o <= bias_beat && !rst_i;
+    tile_push_o <= tile_ends && !rst_i;
+    tile_o <= {rows, groups, starts_step_q, tiles_left_q == 1, !open_q, last && tiles_left_q == 1};
+
+    if (state_q == Check || rst_i) filled_q <= '0;
+    else if (tile_push_o) filled_q <= filled_q + FillBits'(rows);
+
+    error_o <= !rst_i && (state_q == Skip || state_q == Release && open_q || in_step && ended_q ||
+        in_tvalid_i && in_tready_o && !in_tkeep_i[Columns-1] && (in_step || in_tkeep_i[0]) ||
+        (state_q == Check || state_q == Release) && 32'(filled_q) > BankDepth || in_step && filled_q[FillBits-1]);
+    if (state_q == Close) filled_q <= '0;
+  end
+endmodule
