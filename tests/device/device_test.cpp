@@ -22,6 +22,7 @@ TEST_P(Jobs, RunInOrderWhileTheCallerGoesOn) {
   std::vector<std::vector<std::byte>> payloads;
   for (std::size_t i = 0; i < 8; ++i) payloads.push_back(random_bytes(i * 100'000, i));
   std::vector<Job> jobs;
+  jobs.reserve(payloads.size());
   for (const auto& payload : payloads) jobs.push_back(device.submit(echo(payload)));
   EXPECT_EQ(device.read32(map::shell::kRegJobs), 8);
   for (std::size_t i = jobs.size(); i-- > 0;) {
@@ -122,6 +123,7 @@ TEST(Device, SeveralRunSideBySide) {
   std::vector<Device> devices;
   std::vector<Job> jobs;
   for (std::uint32_t key = 0; key < 4; ++key) devices.emplace_back("unruly").write_engine(1, key);
+  jobs.reserve(devices.size());
   for (Device& device : devices) jobs.push_back(device.submit(echo(payload)));
   for (std::size_t key = 0; key < 4; ++key) {
     EXPECT_EQ(jobs[key].wait().payload.back(), payload.back() ^ static_cast<std::byte>(key));

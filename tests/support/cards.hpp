@@ -61,8 +61,10 @@ class OnBothTransports : public testing::TestWithParam<const char*> {
   std::vector<std::unique_ptr<Server>> servers_;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument names a class
 #define STARLING_ON_BOTH_TRANSPORTS(Suite)                  \
   class Suite : public starling::test::OnBothTransports {}; \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values("sim", "zmq"), [](const auto& test) { return test.param; })
+// NOLINTEND(bugprone-macro-parentheses)
 
 }  // namespace starling::test
