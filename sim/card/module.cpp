@@ -27,7 +27,8 @@ class Card {
   explicit Card(const CardSettings& settings) {
     if (settings.coverage_path != nullptr) coverage_path_ = settings.coverage_path;
     context_.threads(1);
-    context_.randReset(settings.power_on_seed == 0 ? 0 : 2);
+    // Random power-on values would count as toggles, and reach lines that no job does.
+    context_.randReset(settings.power_on_seed == 0 || VM_COVERAGE != 0 ? 0 : 2);
     // Verilator takes 0 to mean an unrepeatable seed, and wants a positive int.
     context_.randSeed(static_cast<int>(settings.power_on_seed % INT32_MAX) + 1);
     context_.traceEverOn(VM_TRACE != 0);
