@@ -1,3 +1,16 @@
 include(${PROJECT_SOURCE_DIR}/scripts/cmake/StarlingCases.cmake)
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
 
-starling_add_layer(regress registry.cpp LINK ${CMAKE_DL_LIBS})
+starling_add_layer(regress
+  command_line.cpp corners.cpp coverage.cpp coverage_report.cpp junit.cpp monitor.cpp plan.cpp register_model.cpp
+  registry.cpp results_file.cpp runner.cpp slurm.cpp summary.cpp trial.cpp
+  LINK ${CMAKE_DL_LIBS} nlohmann_json::nlohmann_json pugixml::pugixml)
+# What runs once, after the trials, is not worth the optimiser's time.
+set_source_files_properties(command_line.cpp coverage_report.cpp junit.cpp results_file.cpp slurm.cpp summary.cpp
+  PROPERTIES COMPILE_OPTIONS -O0)
+
+# What scripts/run builds first. A regression runs the debug cards, with or without --waves.
+add_custom_target(for_regress)
+add_dependencies(for_regress cards_debug)
+add_custom_target(for_regress_debug DEPENDS for_regress)

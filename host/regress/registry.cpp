@@ -5,14 +5,14 @@
 #include <mutex>
 #include <set>
 
-#include "starling/engine.hpp"
+#include "host/regress/corners.hpp"
 
 namespace starling {
 namespace {
 
 struct Registry {
   std::mutex mutex;
-  std::vector<Engine> engines = built_in_engines();
+  std::vector<Engine> engines = regress::built_in_engines_with_corners();
 };
 
 Registry& registry() {

@@ -1,8 +1,10 @@
 #include <array>
 #include <random>
+#include <set>
 
 #include "host/engines/cases.hpp"
 #include "host/engines/murmur/verify.hpp"
+#include "starling/map/murmur.hpp"
 
 namespace starling {
 namespace {
@@ -32,6 +34,20 @@ class MurmurCase final : public Case {
   }
 
   void check() const override { verify_hashes(keys_, options_.seed, hashes_, 0); }
+
+  std::vector<std::string> points() const override {
+    std::set<std::string> reached;
+    for (std::size_t i = 0; i < keys_.size(); ++i) {
+      const std::size_t bytes = keys_[i].size();
+      if (bytes == 0) reached.emplace("empty key");
+      if (bytes > 4) reached.insert("blocks and a tail of " + std::to_string(bytes % 4));
+      if (bytes > 0 && bytes < 4) reached.emplace("tail alone");
+      if (bytes + 1 == map::murmur::kCodeLong) reached.emplace("longest short key");
+      if (bytes == map::murmur::kCodeLong) reached.emplace("shortest long key");
+      if (bytes > options_.buffer_bytes) reached.emplace("key longer than a job");
+    }
+    return {reached.begin(), reached.end()};
+  }
 
  private:
   Keys keys_;

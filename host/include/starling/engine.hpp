@@ -36,6 +36,9 @@ struct Engine {
   std::size_t largest = 1000;
   /// Named corners that a regression should reach. The coverage report lists them.
   std::vector<std::string> points;
+  /// Optional. Sends what the driver never would, one job at a time, and throws CheckError unless the engine refuses
+  /// it.
+  std::function<void(Device& device, std::uint64_t seed)> provoke;
 };
 
 [[nodiscard]] const std::vector<Engine>& built_in_engines();

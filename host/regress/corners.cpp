@@ -1,0 +1,107 @@
+#include "host/regress/corners.hpp"
+
+#include "host/regress/dice.hpp"
+#include "host/regress/expect.hpp"
+#include "starling/map/bloom.hpp"
+#include "starling/map/murmur.hpp"
+
+namespace starling::regress {
+namespace {
+
+void expect_refusal(Device& device, const Request& request, std::string_view what) {
+  try {
+    device.submit(request).wait();
+  } catch (const DeviceError& error) {
+    if (error.kind() == DeviceError::Kind::rejected) return;
+    throw;
+  }
+  throw CheckError(fmt::format("the engine took {}", what));
+}
+
+/// No built-in engine has a register to write, or any from `first_unmapped` on.
+void expect_no_more_registers(Device& device, Dice& dice, std::uint32_t first_unmapped) {
+  for (int i = 0; i < 4; ++i) {
+    const std::uint32_t index =
+        dice.one_in(2) ? first_unmapped : first_unmapped + dice.magnitude(1023 - first_unmapped);
+    device.write_engine(index, dice());
+    expect_value("an unmapped register of the engine", device.read_engine(index), 0);
+  }
+}
+
+void provoke_murmur(Device& device, std::uint64_t seed) {
+  namespace murmur = map::murmur;
+  Dice dice(seed);
+  const std::uint32_t slots = device.read_engine(murmur::kRegSlots);
+  expect_value("the number of slots", slots, 3 * std::uint64_t{device.read_engine(murmur::kRegLanes)});
+  expect_no_more_registers(device, dice, murmur::kRegSlots + 1);
+
+  const std::size_t round = 4 * slots;
+  const std::vector<std::byte> tokens = dice.bytes(4 * round);
+  Request resume{.payload = std::span(tokens).first(round)};
+  resume.args[murmur::kArgResume] = 1;
+  if (dice.one_in(3)) {
+    device.reset();
+  } else {
+    const std::size_t odd_bytes = dice.one_in(2) ? 1 + dice.below(round - 1) : round / 3 * (1 + dice.below(2));
+    expect_refusal(device, {.payload = std::span(tokens).first(round * dice.below(3) + odd_bytes)}, "a broken round");
+  }
+  expect_value("the size of the reply to an empty job", device.submit({}).wait().payload.size(), 0);
+  expect_refusal(device, resume, "a job that resumes from nothing");
+}
+
+void provoke_bloom(Device& device, std::uint64_t seed) {
+  namespace bloom = map::bloom;
+  constexpr std::size_t kFilterBytes = 1 << 16;
+  Dice dice(seed);
+  expect_value("the number of lanes", device.read_engine(bloom::kRegLanes), device.board().stream_bits / 32);
+  expect_no_more_registers(device, dice, bloom::kRegLoaded + 1);
+
+  // Twice the size too, where a row counter that wraps would end in the right place.
+  const std::array<std::size_t, 6> sizes = {kFilterBytes,
+                                            kFilterBytes,
+                                            kFilterBytes - 1 - dice.magnitude(40),
+                                            kFilterBytes + 1 + dice.magnitude(40),
+                                            2 * kFilterBytes,
+                                            16 * dice.below(kFilterBytes / 16)};
+  const std::vector<std::byte> filter = dice.bytes(sizes.at(dice.below(sizes.size())));
+  const std::vector<std::byte> words = dice.bytes(4 * dice.magnitude(200) + 1 + dice.below(3));
+  Request load{.payload = filter};
+  load.args[bloom::kArgLoad] = 1;
+  if (filter.size() == kFilterBytes) {
+    device.submit(load).wait();
+    expect_value("register Loaded", device.read_engine(bloom::kRegLoaded), 1);
+    expect_refusal(device, {.payload = words}, "a broken word");
+    device.reset();
+  } else {
+    expect_refusal(device, load, "a filter of the wrong size");
+  }
+  expect_value("register Loaded", device.read_engine(bloom::kRegLoaded), 0);
+  expect_refusal(device, {.payload = std::span(words).first(words.size() / 4 * 4)}, "words without a filter");
+}
+
+}  // namespace
+
+std::vector<Engine> built_in_engines_with_corners() {
+  std::vector<Engine> engines = built_in_engines();
+  for (Engine& engine : engines) {
+    if (engine.name == "murmur") {
+      engine.largest = 400;
+      engine.points = {"empty key",
+                       "tail alone",
+                       "blocks and a tail of 0",
+                       "blocks and a tail of 1",
+                       "blocks and a tail of 2",
+                       "blocks and a tail of 3",
+                       "longest short key",
+                       "shortest long key",
+                       "key longer than a job"};
+      engine.provoke = provoke_murmur;
+    } else if (engine.name == "bloom") {
+      engine.largest = 20'000;
+      engine.provoke = provoke_bloom;
+    }
+  }
+  return engines;
+}
+
+}  // namespace starling::regress

@@ -1,0 +1,172 @@
+#include "host/regress/trial.hpp"
+
+#include <fmt/format.h>
+
+#include <chrono>
+
+#include "host/device/sim_transport.hpp"
+#include "host/regress/coverage.hpp"
+#include "host/regress/monitor.hpp"
+
+namespace starling::regress {
+namespace {
+
+constexpr const char* kEmptyCase = "case of size 0";
+constexpr const char* kSeveralJobs = "case of several jobs";
+constexpr const char* kBackToBack = "case straight after another";
+constexpr const char* kIdleReset = "reset between jobs";
+constexpr const char* kProvoked = "job that the engine must refuse";
+
+enum class Step { work, cut_off, wrong_length, bad_header, registers, reset, provoke };
+constexpr std::array kStepOdds = {Step::work,       Step::work,      Step::work,    Step::work,
+                                  Step::work,       Step::cut_off,   Step::cut_off, Step::wrong_length,
+                                  Step::bad_header, Step::registers, Step::reset,   Step::provoke};
+constexpr int kSteps = std::popcount(kAllSteps);
+
+struct Weather {
+  Board board;
+  sim::Conditions conditions;
+};
+
+Weather draw_weather(Dice& dice, const Trial& trial, const Options& options) {
+  Weather weather{load_board(trial.board), {.patience_cycles = options.patience_cycles}};
+  // On a slow clock the link has a beat ready for every cycle, which no board's own link sustains.
+  if (dice.one_in(2)) weather.board.clock_mhz = 10;
+  if (!dice.one_in(4)) weather.conditions.stall_seed = dice() | 1;
+  if (dice.one_in(2)) {
+    constexpr double kLinkLatencyUs = 2;
+    weather.conditions.hang_job = 1 + dice.below(6);
+    weather.conditions.hang_cycle =
+        weather.board.clock_mhz * kLinkLatencyUs + static_cast<double>(dice.magnitude(4000));
+  }
+  return weather;
+}
+
+/// A card with its monitor, and the steps that can be taken on it.
+class Bench {
+ public:
+  Bench(const Engine& engine, std::unique_ptr<Monitor> watcher, const Board& board)
+      : monitor(*watcher), engine_(engine), device_(std::move(watcher), board) {}
+
+  void take(Step step, std::uint64_t seed, std::uint64_t size) {
+    using Mishap = Monitor::Mishap;
+    monitor.begin_step(seed, step == Step::cut_off        ? Mishap::cut_off
+                             : step == Step::wrong_length ? Mishap::wrong_length
+                                                          : Mishap::none);
+    if (step == Step::bad_header) {
+      // It passes the Device by, so nobody else resets the card if its DMA hangs.
+      if (!survives([&] { monitor.send_bad_header(); })) device_.reset();
+    } else if (step == Step::registers) {
+      monitor.stir_registers();
+    } else if (step == Step::reset) {
+      device_.reset();
+      monitor.points.insert(kIdleReset);
+    } else if (step == Step::provoke && engine_.provoke) {
+      if (survives([&] { engine_.provoke(device_, seed); })) monitor.points.insert(kProvoked);
+    } else {
+      work(seed, size);
+      return;
+    }
+    just_worked_ = false;
+  }
+
+  Monitor& monitor;
+  std::uint64_t cases = 0;
+
+ private:
+  /// False if a job was spoilt on purpose.
+  bool survives(const std::function<void()>& action) {
+    try {
+      action();
+    } catch (const DeviceError& error) {
+      if (error.kind() == DeviceError::Kind::violation || !monitor.take_spoilt()) throw;
+      return false;
+    }
+    if (monitor.take_spoilt()) throw CheckError("the driver went on after a job had failed");
+    return true;
+  }
+
+  void work(std::uint64_t seed, std::uint64_t size) {
+    const std::unique_ptr<Case> work = engine_.generate(seed, size);
+    Timing timing;
+    while (!survives([&] { timing = work->run(device_); })) just_worked_ = false;
+    work->check();
+    ++cases;
+    if (size == 0) monitor.points.insert(kEmptyCase);
+    if (timing.jobs > 1) monitor.points.insert(kSeveralJobs);
+    if (std::exchange(just_worked_, true)) monitor.points.insert(kBackToBack);
+    for (std::string& point : work->points()) monitor.points.insert(std::move(point));
+  }
+
+  const Engine& engine_;
+  Device device_;
+  bool just_worked_ = false;
+};
+
+/// Each step draws the same whether or not it is taken, so that leaving one out changes no other.
+void take_steps(Bench& bench, Dice& dice, const Trial& trial) {
+  for (int index = 0; index < kSteps; ++index) {
+    const Step drawn = kStepOdds.at(dice.below(kStepOdds.size()));
+    const std::uint64_t seed = dice();
+    const std::uint64_t size = trial.size >> dice.magnitude(7);
+    if ((trial.steps >> index & 1) != 0) bench.take(index + 1 == kSteps ? Step::work : drawn, seed, size);
+  }
+  bench.monitor.audit_registers();
+}
+
+}  // namespace
+
+std::vector<std::string> points_of(const Engine& engine) {
+  std::vector<std::string> points = Monitor::all_points();
+  points.insert(points.end(), {kEmptyCase, kSeveralJobs, kBackToBack, kIdleReset});
+  if (engine.provoke) points.emplace_back(kProvoked);
+  points.insert(points.end(), engine.points.begin(), engine.points.end());
+  for (std::string& point : points) point = fmt::format("{}: {}", engine.name, point);
+  return points;
+}
+
+Outcome run_trial(const Engine& engine, const Trial& trial, const Options& options, Coverage& coverage) {
+  const auto began = std::chrono::steady_clock::now();
+  // Boards that share a card should not repeat each other's trials.
+  std::uint64_t salt = 0;
+  for (const char letter : load_board(trial.board).name) salt = salt * 131 + static_cast<unsigned char>(letter);
+  Dice dice(trial.seed ^ salt << 32);
+  const Weather weather = draw_weather(dice, trial, options);
+
+  std::optional<CountsFile> counts;
+  SimulationOptions simulation{.card_folders = options.card_folders, .assertions = !options.fast};
+  simulation.waves = options.waves;
+  if (options.coverage) simulation.coverage = counts.emplace().path();
+
+  Outcome outcome{.trial = trial, .verdict = Verdict::passed, .smallest = trial};
+  std::optional<Bench> bench;
+  try {
+    auto card = open_simulation(trial.card, weather.board, weather.conditions, simulation);
+    bench.emplace(
+        engine, std::make_unique<Monitor>(std::move(card), weather.board.stream_bits / 8, weather.conditions.hang_job),
+        weather.board);
+    take_steps(*bench, dice, trial);
+  } catch (const std::exception& error) {
+    const auto* fault = dynamic_cast<const DeviceError*>(&error);
+    if (!bench && (fault == nullptr || fault->kind() == DeviceError::Kind::absent)) throw;
+    outcome.verdict = Verdict::failed;
+    outcome.cause = error.what();
+  }
+
+  if (bench) {
+    outcome.cases = bench->cases;
+    outcome.jobs = bench->monitor.jobs;
+    outcome.cycles = bench->monitor.cycles;
+    outcome.digest = bench->monitor.digest;
+    const std::set<std::string> points = std::move(bench->monitor.points);
+    bench.reset();  // writes the counts
+    if (outcome.verdict == Verdict::passed) {
+      for (const std::string& point : points) ++coverage.points[fmt::format("{}: {}", engine.name, point)];
+      if (counts) add_counts(counts->path(), coverage);
+    }
+  }
+  outcome.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count();
+  return outcome;
+}
+
+}  // namespace starling::regress
