@@ -1,8 +1,11 @@
 #include "host/regress/corners.hpp"
 
+#include <cstring>
+
 #include "host/regress/dice.hpp"
 #include "host/regress/expect.hpp"
 #include "starling/map/bloom.hpp"
+#include "starling/map/gemm.hpp"
 #include "starling/map/murmur.hpp"
 
 namespace starling::regress {
@@ -79,6 +82,69 @@ void provoke_bloom(Device& device, std::uint64_t seed) {
   expect_refusal(device, {.payload = std::span(words).first(words.size() / 4 * 4)}, "words without a filter");
 }
 
+/// Steps of a GEMM job, with random operands.
+class GemmSteps {
+ public:
+  GemmSteps(Dice& dice, std::size_t columns) : dice_(dice), columns_(columns) {}
+
+  /// A step's word, and as many beats as it calls for.
+  GemmSteps& add(std::uint32_t rows, std::uint32_t tiles, std::uint32_t groups, std::uint32_t flags) {
+    namespace gemm = map::gemm;
+    const std::uint32_t word =
+        rows << gemm::kStepRows | tiles << gemm::kStepTiles | groups << gemm::kStepGroups | flags;
+    const std::size_t bias_beats = (flags >> gemm::kStepBias & 1) * 8;
+    std::vector<std::byte> step =
+        dice_.bytes(columns_ * (1 + rows * groups + tiles * (groups * columns_ + bias_beats)));
+    std::memcpy(step.data(), &word, sizeof word);
+    bytes.insert(bytes.end(), step.begin(), step.end());
+    return *this;
+  }
+
+  std::vector<std::byte> bytes;
+
+ private:
+  Dice& dice_;
+  std::size_t columns_;
+};
+
+void provoke_gemm(Device& device, std::uint64_t seed) {
+  namespace gemm = map::gemm;
+  constexpr std::uint32_t kLast = 1U << gemm::kStepLast;
+  constexpr std::uint32_t kBias = 1U << gemm::kStepBias;
+  Dice dice(seed);
+  const std::uint32_t columns = device.read_engine(gemm::kRegColumns);
+  const std::uint32_t most_rows = device.read_engine(gemm::kRegPanelRows);
+  expect(columns >= 4 && columns <= 64 && most_rows > 0 && most_rows <= 1024, "the engine's geometry is impossible");
+  const std::uint32_t most_groups = device.read_engine(gemm::kRegRows) / columns;
+  const std::uint32_t most_tiles = device.read_engine(gemm::kRegBankDepth) / most_rows;
+  expect_no_more_registers(device, dice, gemm::kRegHolding + 1);
+
+  const std::uint32_t rows = 1 + dice.below(3);
+  const auto steps = [&] { return GemmSteps(dice, columns); };
+  const auto cut_short = [&] {
+    GemmSteps whole = steps().add(rows, 2, 1, kLast | kBias);
+    whole.bytes.resize(1 + dice.below(whole.bytes.size() - 1));
+    return whole;
+  };
+  const std::array<std::pair<const char*, std::function<GemmSteps()>>, 11> faults = {{
+      {"a step of no rows", [&] { return steps().add(0, 1, 1, kLast); }},
+      {"a step of no tiles", [&] { return steps().add(rows, 0, 1, kLast); }},
+      {"a step of no depth", [&] { return steps().add(rows, 1, 0, kLast); }},
+      {"a step of too many rows", [&] { return steps().add(most_rows + 1, 1, 1, kLast); }},
+      {"too deep a step", [&] { return steps().add(rows, 1, most_groups + 1, kLast); }},
+      {"too many biases", [&] { return steps().add(1, gemm::kMaxBiasTiles + 1, 1, kLast | kBias); }},
+      {"a block larger than a bank", [&] { return steps().add(most_rows, most_tiles + 1, 1, kLast); }},
+      {"scaling without scales", [&] { return steps().add(rows, 1, 1, kLast | 1U << gemm::kStepQuantise); }},
+      {"a block that never ends", [&] { return steps().add(rows, 1, 1, 0); }},
+      {"a block that changes its shape", [&] { return steps().add(rows, 1, 1, 0).add(rows + 1, 1, 1, kLast); }},
+      {"a step that is cut short", cut_short},
+  }};
+  for (int i = 0; i < 3; ++i) {
+    const auto& [what, make] = faults.at(dice.below(faults.size()));
+    expect_refusal(device, {.payload = make().bytes}, what);
+  }
+}
+
 }  // namespace
 
 std::vector<Engine> built_in_engines_with_corners() {
@@ -99,6 +165,9 @@ std::vector<Engine> built_in_engines_with_corners() {
     } else if (engine.name == "bloom") {
       engine.largest = 20'000;
       engine.provoke = provoke_bloom;
+    } else if (engine.name == "gemm") {
+      engine.largest = 2000;
+      engine.provoke = provoke_gemm;
     }
   }
   return engines;

@@ -58,20 +58,26 @@ bool Monitor::take_spoilt() { return std::exchange(spoilt_, false); }
 
 void Monitor::absorb(std::uint64_t value) { digest = std::rotl((digest ^ value) * 0x9e3779b97f4a7c15, 29); }
 
+void Monitor::refuse_if_spoilt() const {
+  // Of this kind, because the Device answers most others with a reset.
+  if (spoilt_) throw DeviceError(Kind::lost, "an earlier job was spoilt on purpose");
+}
+
 std::uint32_t Monitor::read32(std::uint32_t address) {
+  refuse_if_spoilt();
   const std::uint32_t value = card_->read32(address);
   absorb(value);
   return value;
 }
 
 void Monitor::write32(std::uint32_t address, std::uint32_t value) {
+  if (address != shell::kRegReset) refuse_if_spoilt();
   card_->write32(address, value);
   registers_.wrote(address, value);
 }
 
 void Monitor::start(std::uint64_t /*bytes*/) {
-  // Of this kind, because the Device answers most others with a reset.
-  if (spoilt_) throw DeviceError(Kind::lost, "an earlier job was spoilt on purpose");
+  refuse_if_spoilt();
   packet_.clear();
 }
 
@@ -104,7 +110,7 @@ sim::Packet Monitor::receive() {
 void Monitor::cut_off() {
   constexpr std::size_t kBytesOnTheWay = 16 * 64;  // more than the shell holds ahead of a job's start
   const std::size_t sent = dice_.below(dice_.one_in(4) ? sizeof(Frame) : packet_.size());
-  if (++jobs == hang_job_) spoilt_ = true;
+  if (++jobs == hang_job_) spoilt_ = true;  // the DMA may hang first
   card_->start(packet_.size());
   card_->send(std::span(packet_).first(sent));
   card_->reset();

@@ -43,6 +43,7 @@ class Monitor final : public Transport {
   std::uint64_t digest = 0;
 
  private:
+  void refuse_if_spoilt() const;
   sim::Packet exchange();
   [[noreturn]] void cut_off();
   void check_reply(const sim::Packet& reply, const Frame& trailer);

@@ -10,7 +10,8 @@ namespace {
 namespace shell = map::shell;
 constexpr std::uint32_t kDone = 1U << shell::kIrqDone;
 constexpr std::uint32_t kError = 1U << shell::kIrqError;
-constexpr std::uint32_t kFirstUnmapped = 0x80;
+constexpr std::uint32_t kEnginesOwn = kError << 1;  // an interrupt that only the engine can foresee
+constexpr std::uint32_t kFirstUnmapped = 0x100;
 
 }  // namespace
 
@@ -52,7 +53,7 @@ void RegisterModel::audit() const {
   expect_register("Busy", shell::kRegBusy, 0);
   expect_register("Errors", shell::kRegErrors, errors_);
   expect_register("IrqEnable", shell::kRegIrqEnable, enabled_);
-  expect_register("IrqPending", shell::kRegIrqPending, pending_);
+  expect_value("register IrqPending", card_.read32(shell::kRegIrqPending) & ~kEnginesOwn, pending_);
   expect_register("Jobs", shell::kRegJobs, jobs_);
   for (std::uint32_t i = 0; i < counters_.size(); ++i) {
     expect_register("Counters", shell::kRegCounters + 4 * i, counters_.at(i));
@@ -65,12 +66,14 @@ void RegisterModel::stir(Dice& dice) {
                                                      shell::kRegJobs,      shell::kRegCounters};
   for (int i = 0; i < 8; ++i) {
     const std::uint32_t target = kTargets.at(dice.below(kTargets.size()));
-    const std::uint32_t value = dice() & (target == shell::kRegReset ? ~1U : ~0U);
+    std::uint32_t value = dice();
+    if (target == shell::kRegReset) value &= ~1U;
+    if (target == shell::kRegIrqEnable) value &= ~kEnginesOwn;
     card_.write32(target, value);
     wrote(target, value);
 
     // One bit away from a real register, which is where a slack decoder shows.
-    const std::uint32_t alias = target | kFirstUnmapped << dice.below(5);
+    const std::uint32_t alias = target | kFirstUnmapped << dice.below(4);
     card_.write32(alias, dice());
     expect_register("unmapped", alias, 0);
     if (dice.one_in(2)) audit();

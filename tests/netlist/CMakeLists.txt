@@ -1,0 +1,38 @@
+# Cards that Yosys writes, all on demand: NAME_netlist after synth_xilinx, and NAME_mutants with faults planted.
+
+# Small enough to simulate gate by gate, and for a short job to fill every queue.
+file(STRINGS ${PROJECT_BINARY_DIR}/cards/gemm_nitefury-128.f gemm_sources)
+list(POP_BACK gemm_sources)
+starling_add_card(gemm_small ENGINE gemm_engine SOURCES ${gemm_sources}
+  PARAMETERS Rows=8 Columns=4 PanelRows=16 BankDepth=256 WeightDepth=32
+  STREAM_BITS 128 IN_BITS 32 OUT_BITS 128 ERROR REGISTERS)
+set_target_properties(card_gemm_small_128 PROPERTIES EXCLUDE_FROM_ALL TRUE)
+
+find_program(STARLING_YOSYS yosys)
+set(STARLING_MUTANTS 80 CACHE STRING "Faults planted in each card of scripts/mutate, up to 1023")
+set(STARLING_MUTATION_SEED 1 CACHE STRING "Picks those faults")
+
+function(starling_add_yosys_card card kind)
+  file(STRINGS ${PROJECT_BINARY_DIR}/cards/${card}-128.f sources)
+  set(name ${card}_${kind})
+  set(folder ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  list(JOIN sources "\" \"" quoted_sources)
+  configure_file(${PROJECT_SOURCE_DIR}/scripts/yosys/${kind}.ys.in ${folder}/script.ys @ONLY)
+  add_custom_command(OUTPUT ${folder}/card.v
+    COMMAND ${STARLING_YOSYS} -qq -l yosys.log script.ys
+    COMMAND sed -i -f ${CMAKE_CURRENT_SOURCE_DIR}/select_mutant.sed card.v
+    WORKING_DIRECTORY ${folder} DEPENDS ${sources} ${folder}/script.ys COMMENT "Running Yosys for ${name}" VERBATIM)
+  set(model ${CMAKE_CURRENT_SOURCE_DIR}/quiet.vlt ${CMAKE_CURRENT_SOURCE_DIR}/block_ram.sv ${folder}/card.v)
+  foreach(suffix "" _debug)
+    string(REPLACE _ . extension "${suffix}")
+    starling_add_card_variant(card_${name}_128${suffix} ${name}-128${extension} "${model}" "${suffix}")
+    set_target_properties(card_${name}_128${suffix} PROPERTIES EXCLUDE_FROM_ALL TRUE)
+    target_compile_options(card_${name}_128${suffix} PRIVATE ${ARGN})
+  endforeach()
+endfunction()
+
+foreach(card murmur bloom gemm_small)
+  # The optimiser would take longer over a netlist than its few jobs do.
+  starling_add_yosys_card(${card} netlist -O0)
+  starling_add_yosys_card(${card} mutants -O1)
+endforeach()
