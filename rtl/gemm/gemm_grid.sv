@@ -39,6 +39,8 @@ module gemm_grid #(
     (* mem2reg *) logic signed [SumBits-1:0] sum[Elements+Pairs];
     (* mem2reg *) logic [TrackBits-1:0] track[Elements+Pairs];
     logic signed [1:0] step;
+    logic [24:0] offered, kept;
+    logic [Rows*8-1:0] entering;
 
     // Indices from Elements up are the wires at the edge.
     activation[Elements] = '0;
@@ -57,7 +59,9 @@ module gemm_grid #(
     for (int unsigned i = 0; i < Elements; i++) sum[i] = sum[i+Pairs] + SumBits'(product[i]);
     for (int unsigned i = 0; i < Elements; i++) product[i] = weight[i] * activation[i];
     for (int unsigned i = 0; i < Elements; i++) begin
-      weight[i] = swap[i] ? {passing[i][16:8], 16'($signed(passing[i][7:0]))} : weight[i];
+      offered = {passing[i][16:8], 16'($signed(passing[i][7:0]))};
+      kept = weight[i];
+      weight[i] = swap[i] ? offered : kept;
     end
     for (int unsigned i = 0; i < Elements; i++) begin
       passing[i]  = arriving[i];
@@ -68,8 +72,9 @@ module gemm_grid #(
       swap[i] = swap[i+1];
     end
 
+    entering = activations_i;  // or else the logic behind the port would be simulated once for each row
     for (int unsigned row = 0; row < Rows; row++) begin
-      activation[row*Pairs+Pairs-1] = activations_i[row*8+:8];
+      activation[row*Pairs+Pairs-1] = entering[row*8+:8];
       swap[row*Pairs+Pairs-1] = swap_i[row];
     end
     for (int unsigned pair = 0; pair < Pairs; pair++) tracks_o[pair*TrackBits+:TrackBits] <= track[pair];

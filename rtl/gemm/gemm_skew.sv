@@ -12,9 +12,21 @@ module gemm_skew #(
   for (genvar lane = 0; lane < Lanes; lane++) begin : g_lane
     localparam int Depth = Falling ? Lanes - lane : lane + 1;
 
-    logic [Depth*Width-1:0] stages_q;
+    if (Depth == 1) begin : g_register
+      logic [Width-1:0] data_q;
 
-    always_ff @(posedge clk_i) stages_q <= stages_q << Width | (Depth * Width)'(data_i[lane*Width+:Width]);
-    assign data_o[lane*Width+:Width] = stages_q[(Depth-1)*Width+:Width];
+      always_ff @(posedge clk_i) data_q <= data_i[lane*Width+:Width];
+      assign data_o[lane*Width+:Width] = data_q;
+    end else begin : g_line
+      delay_line #(
+          .Width(Width),
+          .Depth(Depth)
+      ) u_line (
+          .clk_i,
+          .enable_i(1'b1),
+          .data_i  (data_i[lane*Width+:Width]),
+          .data_o  (data_o[lane*Width+:Width])
+      );
+    end
   end
 endmodule
