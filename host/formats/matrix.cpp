@@ -1,6 +1,7 @@
 #include "starling/matrix.hpp"
 
 #include <fmt/format.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <array>
@@ -12,6 +13,14 @@ namespace {
 
 constexpr std::array<std::string_view, std::tuple_size_v<ElementTypes>> kNames = {
     "int8", "uint8", "int16", "uint16", "int32", "uint32", "int64", "uint64", "float32", "float64"};
+
+/// Taking pages one by one would cost more than all else that is done with a large result. It is only a hint.
+void ask_for_huge_pages(std::span<std::byte> bytes) {
+  constexpr std::size_t kHugePage = 2 << 20;
+  void* first = bytes.data();
+  std::size_t room = bytes.size();
+  if (std::align(kHugePage, kHugePage, first, room) != nullptr) ::madvise(first, room, MADV_HUGEPAGE);
+}
 
 }  // namespace
 
@@ -47,6 +56,7 @@ Matrix::Matrix(Element type, std::size_t rows, std::size_t columns, std::size_t 
   // Unlike a vector's, these zeros cost nothing until they are touched.
   data_.reset(std::calloc(size() + 1, size_of(type)));
   if (!data_) throw InputError(fmt::format("there is no memory for a matrix of {} {}", view_.shape(), to_string(type)));
+  ask_for_huge_pages(bytes());
   const bool by_rows = order == Order::row_major;
   view_.data = data_.get();
   view_.batch_stride = static_cast<std::ptrdiff_t>(by_rows ? rows * columns : 1);

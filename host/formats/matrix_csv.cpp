@@ -77,7 +77,11 @@ class CsvMatrixReader {
     const std::uint64_t first_line = table_.line_number();
     // The table may stand a few columns in, and under a header its rows may have labels.
     const std::size_t margin = std::ranges::find_if_not(cells_, &std::string_view::empty) - cells_.begin();
-    const bool has_labels = has_header_ && (header_margin_ == margin + 1 || !looks_like_value(cells_[margin]));
+    const bool has_labels =
+        header_width_ == width && (header_margin_ == margin + 1 || !looks_like_value(cells_[margin]));
+    if (has_numbered_header_ && !has_labels)
+      table_.fail(0, "the row above may be numbers or the header that pandas writes");
+    const bool starts_by_counting = header_width_ != width && width >= 3 && counts_from(0);
     std::size_t rows = 0;
     do {
       split();
@@ -91,6 +95,11 @@ class CsvMatrixReader {
     } while (table_.next_row());
 
     marks_.finish(table_);
+    if (starts_by_counting && numbers_.type() == Element::float64) {
+      throw InputError(
+          fmt::format("{}: line {} may be numbers or the header that pandas writes; remove it, or start it with 0.0",
+                      table_.name(), first_line));
+    }
     if (const std::string fault = numbers_.find_fault(); !fault.empty()) throw InputError(table_.name() + ": " + fault);
     return numbers_.to_matrix(rows, numbers_.size() / rows, Matrix::Order::row_major);
   }
@@ -109,22 +118,21 @@ class CsvMatrixReader {
     if (cells_.front().starts_with("%%")) table_.fail(0, "a pipe can hold only CSV, unless its name has an extension");
     if (cells_.front().starts_with('#') && !looks_like_value(cells_.front())) return false;
     const std::size_t margin = std::ranges::find_if_not(cells_, &std::string_view::empty) - cells_.begin();
-    const std::size_t values = std::ranges::count_if(cells_, looks_like_value);
-    const bool is_title = is_spaced_ && !looks_like_value(cells_.front());
-    if (values > 0 && 2 * values >= cells_.size() - margin && !is_title && !is_pandas_header()) return true;
-    if (cells_.size() > 1 && !is_spaced_) {
-      has_header_ = true;
-      header_margin_ = margin;
-    }
+    const bool mostly_values = 2 * std::ranges::count_if(cells_, looks_like_value) >= std::ssize(cells_) && !is_spaced_;
+    const bool is_numbered = margin == 1 && counts_from(1) && header_width_ != cells_.size();
+    if ((looks_like_value(cells_[margin]) || mostly_values) && !is_numbered) return true;
+    has_numbered_header_ = is_numbered;
+    header_width_ = is_spaced_ ? 0 : cells_.size();
+    header_margin_ = margin;
     return false;
   }
 
-  /// ",0,1,2".
-  [[nodiscard]] bool is_pandas_header() const {
-    for (std::size_t column = 1; column < cells_.size(); ++column) {
-      if (cells_[column] != std::to_string(column - 1)) return false;
+  /// Whether the cells from `first` on are 0, 1, 2 and so on, as pandas names columns.
+  [[nodiscard]] bool counts_from(std::size_t first) const {
+    for (std::size_t column = first; column < cells_.size(); ++column) {
+      if (cells_[column] != std::to_string(column - first)) return false;
     }
-    return cells_.front().empty() && !has_header_;
+    return true;
   }
 
   void add_row(std::size_t margin, std::size_t first, bool has_text_label) {
@@ -145,7 +153,8 @@ class CsvMatrixReader {
   NumberList numbers_;
   DecimalMarks marks_;
   bool is_spaced_ = false;
-  bool has_header_ = false;
+  bool has_numbered_header_ = false;
+  std::size_t header_width_ = 0;  ///< Of the last row above the numbers.
   std::size_t header_margin_ = 0;
 };
 

@@ -1,6 +1,6 @@
 // Takes a job apart. Each step is a word, a panel of A, the tiles of B and perhaps biases; each goes to its own memory,
 // and a tile is announced once it is whole. A finished block is owed to the reply from the next step's word on, or from
-// the end of a job that does not hold it.
+// the end of a job that does not hold it; a job that holds may also end between the steps of a block.
 // No job can wedge the engine: a step that is cut short runs on with rubbish, and what follows a bad word is dropped.
 module gemm_loader #(
     parameter int Rows = 8,
@@ -13,7 +13,7 @@ module gemm_loader #(
     input logic rst_i,
 
     input  logic hold_i,
-    output logic holding_o,
+    output logic holding_o,  // a block, finished or not, waits for the next job
     output logic error_o,
 
     input  logic [Columns*8-1:0] in_tdata_i,
@@ -80,7 +80,7 @@ module gemm_loader #(
   logic [RowBits+TileBits-1:0] open_shape_q;
   logic [GroupBits-1:0] last_group_q;
   logic [FillBits-1:0] filled_q;
-  logic ended_q, open_q, starts_step_q;
+  logic ended_q, open_q, held_q, starts_step_q;
   logic beat_there, word_taken, panel_beat, weight_beat, bias_beat, last_group, row_ends, tile_ends, bad_word;
 
   assign in_tready_o = !ended_q && (state_q == Word && block_room_i || state_q == Panel && !ring_level_q[AddressBits] ||
@@ -97,12 +97,13 @@ module gemm_loader #(
   assign bad_word = rows == '0 || 32'(rows) > PanelRows || tiles == '0 || groups == '0 || 32'(groups) > Groups ||
       last && (bias ? 32'(tiles) > gemm_map_pkg::MaxBiasTiles : quantise) || open_q && {rows, tiles} != open_shape_q;
 
-  assign block_push_o = holding_o && (word_taken || state_q == Release && block_room_i && !hold_i);
+  assign block_push_o = held_q && (word_taken || state_q == Release && block_room_i && !hold_i);
+  assign holding_o = held_q || open_q;
   assign close_o = state_q == Close && drained_i;
 
   always_ff @(posedge clk_i) begin
     if (in_tvalid_i && in_tready_o && in_tlast_i) ended_q <= 1'b1;
-    if (block_push_o) holding_o <= 1'b0;
+    if (block_push_o) held_q <= 1'b0;
     if (panel_beat || weight_beat && &lane_q) group_q <= last_group ? '0 : group_q + 1'b1;
     if (weight_beat) lane_q <= lane_q + 1'b1;
     if (bias_beat) bias_beat_q <= bias_beat_q + 1'b1;
@@ -134,7 +135,7 @@ module gemm_loader #(
           if (tiles_left_q == 1) begin
             tiles_left_q <= tiles;
             open_q <= !last;
-            holding_o <= last;
+            held_q <= last;
             state_q <= last && bias ? Bias : Word;
           end
         end
@@ -146,7 +147,7 @@ module gemm_loader #(
       Skip: if (ended_q) state_q <= Release;
       Release: if (block_room_i) state_q <= Close;
       default: begin
-        open_q <= 1'b0;
+        if (!hold_i) open_q <= 1'b0;
         if (drained_i) ended_q <= 1'b0;
         if (drained_i) state_q <= Word;
       end
@@ -156,7 +157,7 @@ module gemm_loader #(
       state_q <= Word;
       ended_q <= 1'b0;
       open_q <= 1'b0;
-      holding_o <= 1'b0;
+      held_q <= 1'b0;
       group_q <= '0;
       lane_q <= '0;
       bias_beat_q <= '0;
@@ -165,10 +166,13 @@ module gemm_loader #(
     end
   end
 
-  logic in_step, unused;
+  logic in_step, unfinished, broken_beat, overfull, unused;
 
   assign in_step = state_q == Panel || state_q == Weights || state_q == Bias;
-  assign unused  = ^in_tkeep_i;
+  assign unfinished = in_step && ended_q || state_q == Release && open_q && !hold_i;
+  assign broken_beat = in_tvalid_i && in_tready_o && !in_tkeep_i[Columns-1] && (in_step || in_tkeep_i[0]);
+  assign overfull = 32'(filled_q) > BankDepth;
+  assign unused = ^in_tkeep_i;
 
   always_ff @(posedge clk_i) begin
     beat_o <= in_tdata_i;
@@ -179,12 +183,9 @@ module gemm_loader #(
     tile_push_o <= tile_ends && !rst_i;
     tile_o <= {rows, groups, starts_step_q, tiles_left_q == 1, !open_q, last && tiles_left_q == 1};
 
-    if (state_q == Check || rst_i) filled_q <= '0;
+    if (state_q == Check || state_q == Close || rst_i) filled_q <= '0;
     else if (tile_push_o) filled_q <= filled_q + FillBits'(rows);
 
-    error_o <= !rst_i && (state_q == Skip || state_q == Release && open_q || in_step && ended_q ||
-        in_tvalid_i && in_tready_o && !in_tkeep_i[Columns-1] && (in_step || in_tkeep_i[0]) ||
-        (state_q == Check || state_q == Release) && 32'(filled_q) > BankDepth || in_step && filled_q[FillBits-1]);
-    if (state_q == Close) filled_q <= '0;
+    error_o <= !rst_i && (state_q == Skip || unfinished || broken_beat || overfull);
   end
 endmodule

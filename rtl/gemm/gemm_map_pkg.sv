@@ -6,7 +6,7 @@ package gemm_map_pkg;
   localparam int RegColumns = 2;  // Columns of the array, which is also the bytes in a beat of the payload.
   localparam int RegPanelRows = 3;  // The most rows in a block.
   localparam int RegBankDepth = 4;  // The most rows times tiles in a block.
-  localparam int RegHolding = 5;  // 1 while the engine keeps a block for the next job's reply.
+  localparam int RegHolding = 5;  // 1 while the engine keeps a block for the next job.
 
   //# Values
   localparam int Identity = 'h4D4D4547;  // "GEMM".
@@ -14,7 +14,7 @@ package gemm_map_pkg;
   localparam int MaxBiasTiles = 63;  // In a block with `StepBias`.
 
   //# Arguments (index)
-  localparam int ArgHold = 0;  // 1: the job's last block comes at the head of the next job's reply.
+  localparam int ArgHold = 0;  // 1: the next job finishes this one's last block, or has it at the head of its reply.
 
   //# A step's first word (lowest bit of each field). docs/gemm.md shows what follows it
   localparam int StepRows = 0;  // Rows of the block, from 1.

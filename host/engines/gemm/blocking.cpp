@@ -5,17 +5,15 @@
 #include <limits>
 #include <utility>
 
-#include "starling/device.hpp"
 #include "starling/map/gemm.hpp"
 
 namespace starling::gemm {
 namespace {
 
-constexpr std::size_t kMaxBlockBytes = kMaxPayloadBytes / 2;
 constexpr double kBiasClocks = 21;
 constexpr double kHandOverClocks = 30;
-// Each byte also costs the host something to pack; this breaks ties towards fewer.
-constexpr double kTrafficPenalty = 0.03;
+// Each byte also costs the host something to pack; this leans towards fewer.
+constexpr double kTrafficPenalty = 0.1;
 
 /// Clocks so far. A block loads and computes at once, as soon as a bank is free, and then drains.
 class Pipeline {
@@ -102,16 +100,14 @@ Blocking choose_blocking(const Machine& machine, const Work& work) {
   const auto sides = [&](bool transposed) {
     return std::pair(transposed ? work.n : work.m, parts_of(transposed ? work.m : work.n, machine.columns));
   };
-  const std::size_t most_lines = kMaxBlockBytes / (work.most_groups * machine.columns);
-  const std::size_t most_tiles = std::min<std::size_t>(work.biased ? map::gemm::kMaxBiasTiles : map::gemm::kMaxTiles,
-                                                       most_lines / 2 / machine.columns);
+  const std::size_t most_tiles = work.biased ? map::gemm::kMaxBiasTiles : map::gemm::kMaxTiles;
   Blocking blocking;
   Block best;
   double least_cost = std::numeric_limits<double>::infinity();
   for (const bool transposed : {false, true}) {
     if (transposed && work.biased) break;  // The card's biases belong to its columns.
     const auto [all_rows, all_tiles] = sides(transposed);
-    for (const std::size_t rows : even_sizes(all_rows, std::min(machine.panel_rows, most_lines / 2), machine.columns)) {
+    for (const std::size_t rows : even_sizes(all_rows, machine.panel_rows, machine.columns)) {
       for (const std::size_t tiles : even_sizes(all_tiles, std::min(machine.bank_depth / rows, most_tiles), 1)) {
         const std::size_t down = all_rows / rows;
         const std::size_t across = all_tiles / tiles;

@@ -25,9 +25,9 @@ struct Machine {
 struct Work {
   std::size_t m = 0;
   std::size_t n = 0;
-  std::size_t groups = 0;       ///< The usual depth of a pass over a block, in groups of Machine::columns.
-  std::size_t most_groups = 0;  ///< The deepest pass.
-  std::size_t repeats = 1;      ///< Passes over each block, in all batches.
+  std::size_t groups = 0;  ///< The usual depth of a pass over a block, in groups of Machine::columns.
+
+  std::size_t repeats = 1;  ///< Passes over each block, in all batches.
   std::size_t result_bytes = 4;
   bool biased = false;
 };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "starling/map/gemm.hpp"
 
@@ -50,7 +51,6 @@ class Schedule {
         places.push_back(diagonal.place);
       }
       work.groups += groups;
-      work.most_groups = std::max(work.most_groups, parts_of(groups, parts));
     }
     work.groups = parts_of(work.groups, passes.size());
     work.repeats = shape.batches * passes.size();
@@ -69,6 +69,46 @@ class Schedule {
 
  private:
   std::size_t batches_;
+};
+
+/// Cuts a schedule into jobs. A job's reply ends only when the blocks before its last have drained, so after a block
+/// ends, the job either ends too or goes on for long enough to cover that.
+class JobCutter {
+ public:
+  JobCutter(const Schedule& schedule, const Packer& packer, std::size_t job_bytes)
+      : schedule_(schedule), packer_(packer), job_bytes_(std::min<std::size_t>(job_bytes, kMaxPayloadBytes / 4)) {}
+
+  [[nodiscard]] bool done() const { return item_ == schedule_.size(); }
+  /// The items that will have come back with the last job that was packed.
+  [[nodiscard]] std::size_t answered() const { return done() || step_ != 0 ? item_ : item_ - 1; }
+
+  void pack_next(std::vector<std::int8_t>& payload) {
+    payload.clear();
+    payload.reserve(3 * job_bytes_);
+    const bool resumes = step_ != 0;
+    std::size_t reply_bytes = 0;
+    do {
+      const Schedule::Item item = schedule_[item_];
+      const Pass& pass = schedule_.passes[item.pass];
+      const std::size_t full = payload.size() + job_bytes_ + std::exchange(draining_bytes_, 0);
+      do {
+        packer_.pack(item.batch, item.block, pass, step_, payload);
+      } while (++step_ < packer_.steps_in(pass) && payload.size() < full);
+      if (step_ < packer_.steps_in(pass)) return;
+      step_ = 0;
+      ++item_;
+      draining_bytes_ = packer_.reply_bytes(item.block);
+      reply_bytes += draining_bytes_;
+    } while (!done() && !resumes && payload.size() + reply_bytes < job_bytes_);
+  }
+
+ private:
+  const Schedule& schedule_;
+  const Packer& packer_;
+  std::size_t job_bytes_;
+  std::size_t item_ = 0;
+  std::size_t step_ = 0;
+  std::size_t draining_bytes_ = 0;
 };
 
 /// Where an item lies in C. Its sums are still to come.
@@ -134,6 +174,7 @@ void CardProduct::run(std::span<const Diagonal> diagonals, const Finish& finish,
       packer.unpack(item.block, reply.data(), sums.data(), patch.stride);
       patch.sums = sums.data();
       sink(patch);
+      array_clocks_ += array_clocks(machine_, item.block, schedule.passes[item.pass].groups);
       reply = reply.subspan(packer.reply_bytes(item.block));
     }
     if (answered < end || !reply.empty()) {
@@ -141,26 +182,15 @@ void CardProduct::run(std::span<const Diagonal> diagonals, const Finish& finish,
     }
   };
 
-  const std::size_t job_bytes = std::min<std::size_t>(options_.job_bytes, kMaxPayloadBytes / 4);
+  JobCutter cutter(schedule, packer, options_.job_bytes);
   std::array<std::vector<std::int8_t>, JobRing::kSlots> payloads;
   JobRing ring(device_, timeline_);
-  for (std::size_t sent = 0; sent < schedule.size();) {
+  while (!cutter.done()) {
     std::vector<std::int8_t>& payload = payloads.at(ring.free_slot());
-    host("pack", [&] {
-      payload.clear();
-      std::size_t reply_bytes = 0;
-      do {
-        const Schedule::Item item = schedule[sent];
-        packer.pack(item.batch, item.block, schedule.passes[item.pass], payload);
-        reply_bytes += packer.reply_bytes(item.block);
-        array_clocks_ += array_clocks(machine_, item.block, schedule.passes[item.pass].groups);
-      } while (++sent < schedule.size() && payload.size() + reply_bytes < job_bytes);
-    });
-    // Each job but the last leaves its last block to drain while the next one loads.
-    const bool holds = sent < schedule.size();
+    host("pack", [&] { cutter.pack_next(payload); });
     Request request{.payload = std::as_bytes(std::span(payload))};
-    request.args[map::gemm::kArgHold] = holds ? 1 : 0;
-    ring.submit("multiply", request, [&, end = holds ? sent - 1 : sent](const Reply& reply) {
+    request.args[map::gemm::kArgHold] = cutter.done() ? 0 : 1;
+    ring.submit("multiply", request, [&, end = cutter.answered()](const Reply& reply) {
       host("unpack", [&] { deliver(reply.payload, end); });
       if (shows_progress && options_.progress) options_.progress(static_cast<double>(end) / schedule.size());
     });

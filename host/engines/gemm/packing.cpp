@@ -77,15 +77,13 @@ std::int8_t* extend(std::vector<std::int8_t>& payload, std::size_t bytes) {
 
 }  // namespace
 
-void Packer::pack(std::size_t batch, const Block& block, const Pass& pass, std::vector<std::int8_t>& payload) const {
+void Packer::pack(std::size_t batch, const Block& block, const Pass& pass, std::size_t step,
+                  std::vector<std::int8_t>& payload) const {
   // Steps of equal depth keep the link evenly busy.
-  const std::size_t steps = parts_of(pass.groups, machine_.groups_in_step());
-  for (std::size_t step = 0; step < steps; ++step) {
-    const std::size_t begin = pass.groups * step / steps;
-    const std::size_t end = pass.groups * (step + 1) / steps;
-    pack_step(batch, block, {pass.terms, pass.first_group + begin, end - begin}, step + 1 == steps, payload);
-  }
-  if (!finish_.bias.empty()) pack_biases(block, payload);
+  const std::size_t begin = pass.groups * step / steps_in(pass);
+  const std::size_t end = pass.groups * (step + 1) / steps_in(pass);
+  pack_step(batch, block, {pass.terms, pass.first_group + begin, end - begin}, end == pass.groups, payload);
+  if (end == pass.groups && !finish_.bias.empty()) pack_biases(block, payload);
 }
 
 void Packer::pack_step(std::size_t batch, const Block& block, const Pass& step, bool last,

@@ -42,8 +42,12 @@ class Packer {
   Packer(const Machine& machine, bool transposed, const Finish& finish)
       : machine_(machine), transposed_(transposed), finish_(finish) {}
 
-  /// Appends the steps of one block.
-  void pack(std::size_t batch, const Block& block, const Pass& pass, std::vector<std::int8_t>& payload) const;
+  [[nodiscard]] std::size_t steps_in(const Pass& pass) const {
+    return parts_of(pass.groups, machine_.groups_in_step());
+  }
+  /// Appends one of the steps of a pass over a block.
+  void pack(std::size_t batch, const Block& block, const Pass& pass, std::size_t step,
+            std::vector<std::int8_t>& payload) const;
 
   [[nodiscard]] std::size_t reply_bytes(const Block& block) const {
     return block.rows * block.tiles * machine_.columns * finish_.result_bytes();

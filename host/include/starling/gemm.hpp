@@ -25,7 +25,7 @@ struct GemmOptions {
 
   bool verify = false;              ///< Call verify_product.
   bool beside_cpu = false;          ///< Also time oneDNN or OpenBLAS, if Starling was built with them.
-  std::size_t job_bytes = 1 << 20;  ///< A job ends with the block that takes it past this, in and out together.
+  std::size_t job_bytes = 1 << 19;  ///< About what one job carries.
   Progress progress;
 };
 
