@@ -8,6 +8,7 @@
 
 #include "starling/device.hpp"
 #include "starling/server.hpp"
+#include "tests/support/boards.hpp"
 
 namespace starling::test {
 
@@ -23,10 +24,6 @@ inline std::vector<std::byte> random_bytes(std::size_t size, std::uint64_t seed 
   std::vector<std::byte> bytes(size);
   for (std::byte& byte : bytes) byte = static_cast<std::byte>(random());
   return bytes;
-}
-
-inline DeviceOptions on_board(std::string_view board, std::uint32_t stall_seed = 0) {
-  return {.board = load_board(board), .conditions = {.stall_seed = stall_seed}};
 }
 
 /// The DeviceError that `action` throws, if any.

@@ -8,16 +8,6 @@
 
 namespace starling::test {
 
-inline constexpr std::array kOneBoardForEachWidth = {"nitefury", "vc709", "u200"};
-
-/// A link so much faster than the card's clock that a beat is there on every clock.
-inline DeviceOptions fed_directly(std::string_view board) {
-  DeviceOptions options = on_board(board);
-  options.board.clock_mhz = 10;
-  options.board.link = {.generation = 3, .lanes = 16};
-  return options;
-}
-
 inline std::unique_ptr<Case> generate(std::string_view engine, std::uint64_t seed, std::size_t size) {
   return std::ranges::find(built_in_engines(), engine, &Engine::name)->generate(seed, size);
 }
