@@ -16,10 +16,12 @@ namespace starling::cli {
 
 struct Flag {
   using Target = std::variant<bool*, std::uint32_t*, std::uint64_t*, std::optional<std::uint32_t>*,
-                              std::optional<std::uint64_t>*, double*, std::string*, std::filesystem::path*,
-                              std::vector<std::string>*, std::vector<std::filesystem::path>*>;
+                              std::optional<std::uint64_t>*, double*, std::optional<double>*, std::string*,
+                              std::filesystem::path*, std::vector<std::string>*, std::vector<std::filesystem::path>*>;
 
-  std::string name;   ///< "--seed", "-o,--output", or a word without dashes for a positional argument.
+  /// "--seed", "-o,--output", or a word without dashes for a positional argument. "--" takes all that follows it,
+  /// untouched, into a vector of strings.
+  std::string name;
   std::string value;  ///< What the help calls the value; empty for a switch.
   Target target;
   std::string help;

@@ -27,6 +27,10 @@ Number parse_whole_number(const std::string& flag, std::string_view text) {
 struct Declarer {
   CLI::Option* operator()(bool* target) const { return app.add_flag(flag.name, *target, flag.help); }
   CLI::Option* operator()(double* target) const { return app.add_option(flag.name, *target, flag.help); }
+  CLI::Option* operator()(std::optional<double>* target) const {
+    return app.add_option_function<double>(
+        flag.name, [target](double value) { *target = value; }, flag.help);
+  }
   CLI::Option* operator()(std::string* target) const { return single(*target, std::identity()); }
   CLI::Option* operator()(std::filesystem::path* target) const { return single(*target, std::identity()); }
 
@@ -56,6 +60,13 @@ struct Declarer {
   const Flag& flag;
 };
 
+/// Moves what follows "--" into the flag, and returns how many arguments are left for the parser.
+int take_trailing(const Flag& flag, int argc, char** argv) {
+  char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
+  if (dashes != argv + argc) std::get<std::vector<std::string>*>(flag.target)->assign(dashes + 1, argv + argc);
+  return static_cast<int>(dashes - argv);
+}
+
 Exit run(int argc, char** argv) {
   CLI::App app("Co-design kit for Xilinx 7-series FPGAs", "starling");
   app.set_version_flag("--version", "starling " STARLING_VERSION);
@@ -64,6 +75,11 @@ Exit run(int argc, char** argv) {
   for (const auto& [name, entry] : all_commands()) {
     CLI::App& subcommand = *app.add_subcommand(name, entry.summary);
     for (const Flag& flag : entry.command->flags()) {
+      if (flag.name == "--") {
+        subcommand.footer(flag.help);
+        if (argc > 1 && argv[1] == name) argc = take_trailing(flag, argc, argv);
+        continue;
+      }
       std::visit(Declarer{subcommand, flag}, flag.target)->type_name(flag.value)->required(flag.required);
     }
     subcommand.add_flag("--json", json, "Print one JSON object instead of text");

@@ -72,12 +72,23 @@ class ObjectWriter {
 
   void operator()(const Group& group) {
     if (group.key.empty()) return write_entries(group);
-    ObjectWriter object(member(group.key), notes_);
+    member(group.key);
+    if (!group.is_list) return write_object(group);
+    out_ << '[';
+    for (const auto& item : group.entries) {
+      if (&item != &group.entries.front()) out_ << ',';
+      write_object(std::get<Group>(item));
+    }
+    out_ << ']';
+  }
+
+ private:
+  void write_object(const Group& group) {
+    ObjectWriter object(out_, notes_);
     object.write_entries(group);
     object.close();
   }
 
- private:
   void write_entries(const Group& group) {
     for (const auto& entry : group.entries) std::visit(*this, entry);
   }

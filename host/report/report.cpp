@@ -38,6 +38,12 @@ Group& Group::group(std::string group_key, std::string title) {
   return std::get<Group>(entries.emplace_back(Group{std::move(group_key), std::move(title)}));
 }
 
+Group& Group::list(std::string list_key, std::string title) {
+  Group& items = group(std::move(list_key), std::move(title));
+  items.is_list = true;
+  return items;
+}
+
 Group& Report::section(std::string title) { return sections_.emplace_back(Group{{}, std::move(title)}); }
 
 }  // namespace starling::report

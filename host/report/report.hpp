@@ -81,10 +81,13 @@ struct Group {
   Table& table(std::string table_key, std::string caption, std::vector<Column> columns);
   /// An object in JSON, and an indented block in text. Without a key, its entries go into this group's object.
   Group& group(std::string group_key, std::string title);
+  /// A group that holds only groups. In JSON they are the objects of an array, and their own keys mean nothing.
+  Group& list(std::string list_key, std::string title);
 
   std::string key;
   std::string label;
   std::list<Entry> entries;
+  bool is_list = false;
 };
 
 class Report {

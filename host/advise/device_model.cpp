@@ -1,0 +1,105 @@
+#include "host/advise/device_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/advise/operators.hpp"
+
+namespace starling::advise {
+namespace {
+
+constexpr double kShortTransfer = 64;
+constexpr double kLongTransfer = 1 << 22;
+constexpr double kPortsOfABram = 2;
+/// Overlap works in pieces of this size: the first must arrive before the engine starts, and the last leaves after.
+constexpr double kPieceBytes = 128 << 10;
+
+LinkLine fit(double short_ns, double long_ns, double stream_gbps) {
+  const double gbps = (kLongTransfer - kShortTransfer) / (long_ns - short_ns);
+  return {short_ns - kShortTransfer / gbps, std::min(gbps, stream_gbps)};
+}
+
+}  // namespace
+
+DeviceModel::DeviceModel(const Target& target)
+    : target_(target), clock_ns_(1000 / target.board.clock_mhz), on_chip_bytes_(target.bram36 * kBramBytes) {
+  const sim::LinkConfig& link = target.board.link;
+  const double stream_gbps = target.board.stream_bits / 8.0 / clock_ns_;
+  in_ = fit(sim::measure_link(link, kShortTransfer, 0).h2c_ns, sim::measure_link(link, kLongTransfer, 0).h2c_ns,
+            stream_gbps);
+  out_ = fit(sim::measure_link(link, 0, kShortTransfer).c2h_ns, sim::measure_link(link, 0, kLongTransfer).c2h_ns,
+             stream_gbps);
+  const sim::LinkMeasurement both = sim::measure_link(link, kLongTransfer, kLongTransfer);
+  duplex_gbps_ = std::min({kLongTransfer / std::max(both.h2c_ns, both.c2h_ns), in_.gbps, out_.gbps});
+}
+
+double DeviceModel::operator_ns(const OpCounts& ops) const {
+  double dsps = 0;
+  double luts = 0;
+  for (const Operator& cost : kOperators) {
+    // A DSP adds its own product to a sum for nothing.
+    const std::uint64_t free = cost.op == Op::add ? std::min(ops[Op::add], ops[Op::mul8] + ops[Op::mul16]) : 0;
+    dsps += cost.dsps * ops[cost.op];
+    luts += cost.luts * (ops[cost.op] - free);
+  }
+  return clock_ns_ * std::max(dsps / target_.dsps, luts / target_.luts);
+}
+
+double DeviceModel::port_ns(const Accesses& accesses, double table_bytes) const {
+  const double random = accesses.random_reads + accesses.random_writes;
+  const double walking_ns = clock_ns_ * accesses.irregular / (kPortsOfABram * target_.bram36);
+  if (table_bytes > on_chip_bytes_) return std::max(walking_ns, random * kOffChipAccessNs);
+  // Each copy of the tables serves reads of its own, but must take every write.
+  const double copies = std::floor(on_chip_bytes_ / std::max(table_bytes, kBramBytes));
+  return std::max(walking_ns, clock_ns_ * (accesses.random_reads / copies + accesses.random_writes) / kPortsOfABram);
+}
+
+Verdict DeviceModel::time(const Work& work, double scale) const {
+  const double calls = work.calls;
+  const double data_scale = std::pow(scale, work.growth);
+  const double table = work.table_bytes * data_scale;
+  const double out = work.moved_out * data_scale / calls;
+  double in = work.moved_in * data_scale / calls;
+  // Data that is used many times but does not fit, double-buffered, is worked in blocks, and each block's is sent.
+  const double overflow = 2 * (in + out) / on_chip_bytes_;
+  if (overflow > 1 && table <= on_chip_bytes_) in *= std::pow(overflow, 1 / std::max(work.growth, 0.5) - 1);
+
+  Verdict verdict{.table_on_chip = table <= on_chip_bytes_};
+  const double to_ms = 1e-6;
+  verdict.transfer_in_ms = to_ms * calls * in_.ns(in);
+  verdict.transfer_out_ms = to_ms * calls * out_.ns(out);
+  verdict.operators_ms = to_ms * scale * operator_ns(work.ops);
+  verdict.memory_ports_ms = to_ms * scale * port_ns(work.accesses, table);
+  const double clocks =
+      std::max(work.chain.clocks, work.table_byte_clocks * data_scale / std::max(table, on_chip_bytes_));
+  verdict.dependences_ms =
+      to_ms * scale * (clock_ns_ * clocks + (verdict.table_on_chip ? 0 : kOffChipLatencyNs * work.chain.lookups));
+  verdict.engine_ms = std::max({verdict.operators_ms, verdict.memory_ports_ms, verdict.dependences_ms});
+  verdict.launches_ms = calls * target_.launch_us / 1000;
+  verdict.serial_ms = verdict.transfer_in_ms + verdict.engine_ms + verdict.transfer_out_ms;
+
+  // Latencies, and tables that are read at random, come before or after everything else.
+  const double streamed_in = in - std::min(in, table);
+  const double outside_ms = to_ms * calls * (in_.ns(in - streamed_in) + out_.latency_ns);
+  const double shared = std::min(streamed_in, out);
+  const double link_ms =
+      to_ms * calls * (shared / duplex_gbps_ + (streamed_in - shared) / in_.gbps + (out - shared) / out_.gbps);
+  const double longest_ms = outside_ms + std::max(link_ms, verdict.engine_ms);
+  const double pieces = std::max(1.0, (streamed_in + out) / kPieceBytes);
+  verdict.device_ms = std::min(verdict.serial_ms, longest_ms + (verdict.serial_ms - longest_ms) / pieces);
+
+  using Bound = Verdict::Bound;
+  const double fixed_ms = verdict.launches_ms + to_ms * calls * (in_.latency_ns + out_.latency_ns);
+  verdict.bound = std::max({std::pair{verdict.transfer_in_ms, Bound::link_in},
+                            {verdict.transfer_out_ms, Bound::link_out},
+                            {verdict.operators_ms, Bound::operators},
+                            {verdict.memory_ports_ms, Bound::memory_ports},
+                            {verdict.dependences_ms, Bound::dependences},
+                            {fixed_ms, Bound::launches}})
+                      .second;
+  verdict.speedup = scale * work.cpu_ms / (verdict.device_ms + verdict.launches_ms);
+  verdict.serial_speedup = scale * work.cpu_ms / (verdict.serial_ms + verdict.launches_ms);
+  return verdict;
+}
+
+}  // namespace starling::advise

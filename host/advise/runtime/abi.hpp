@@ -1,0 +1,105 @@
+// What the probes in a counted program, its runtime, the sampler and the advisor agree on.
+#pragma once
+
+#include <cstdint>
+
+namespace starling::advise::abi {
+
+/// An update is `x op= y` with an associative operator, where nothing else sees the old value.
+enum class Touch : std::uint32_t { read, update, write };
+/// Added to a Touch whose address depends on data.
+inline constexpr std::uint32_t kRandom = 4;
+
+inline constexpr std::uint64_t kLineBytes = 64;
+inline constexpr std::uint64_t kCacheLines = 4096;
+inline constexpr std::uint64_t kCacheFold = 12;
+
+/// What has happened to one line since it entered the cache, a bit for each byte. Probes set these bits inline.
+struct alignas(kLineBytes) CacheLine {
+  std::uint64_t tag;  ///< The line's last address, or 0.
+  std::uint64_t read;
+  std::uint64_t updated;
+  std::uint64_t written;
+  std::uint64_t written_first;
+  std::uint64_t random;
+};
+
+/// Folding in the upper bits keeps arrays that lie a power of two apart from evicting each other.
+constexpr std::uint64_t cache_index(std::uint64_t address) {
+  return (address + (address >> kCacheFold & ~(kLineBytes - 1))) / kLineBytes % kCacheLines;
+}
+
+struct Context;
+struct Edge;
+
+/// A call in one context. The caller points `starling_site` at it, and the callee finds its own context there.
+struct Site {
+  Context* latest;
+  Edge* edges;
+  Context* owner;
+  std::uint64_t recursive;
+};
+
+/// A function as reached by one chain of calls. A counter for each block follows it, then a Site for each call.
+struct Context {
+  std::uint64_t function;
+  CacheLine* cache;
+  std::int64_t* countdowns;  ///< For each region, the calls until the next one to follow.
+  Site* caller;
+  Context* next;
+  std::uint64_t id, blocks, sites;
+};
+
+/// One entry of an affine nest, in program order. Its figures are in a separate array, from `values` on: a loop's
+/// trips, or an access's size, first address and stride in each loop around it. Trips or size are 0 if it is skipped.
+struct NestItem {
+  std::uint32_t is_loop;
+  std::uint32_t detail;  ///< A loop's region, or an access's Touch.
+  std::uint32_t parent;
+  std::uint32_t end;    ///< The first item after this one that is not inside it.
+  std::uint32_t depth;  ///< The loops of the nest around it.
+  std::uint32_t values;
+};
+inline constexpr std::uint32_t kNoRegion = ~0U;
+inline constexpr std::uint32_t kMaxNestDepth = 8;
+inline constexpr std::uint32_t kMaxNestItems = 96;
+
+// The counts file is a sequence of records: a Record word, then the struct of that name.
+enum class Record : std::uint64_t { context, region, end };
+inline constexpr std::uint64_t kNoParent = ~std::uint64_t{0};
+
+/// Followed by a count for each block and a recursion flag for each site.
+struct ContextRecord {
+  std::uint64_t id, function, parent, site;
+};
+
+struct Bytes {
+  std::uint64_t in, out;
+  std::uint64_t moved_in, moved_out;  ///< A page counts whole if its bytes have gaps, or are reached at random.
+};
+
+/// One thread's findings. A followed call stands for those skipped before it: `bytes` are sums over `weight` calls.
+struct RegionRecord {
+  std::uint64_t region;
+  std::uint64_t calls;  ///< Without those made while the region was already active.
+  std::uint64_t followed, weight;
+  Bytes bytes;
+  std::uint64_t table_bytes;  ///< The most that one call reached at random, with the gaps inside each page.
+  std::uint64_t checks;       ///< Of iterations against earlier ones.
+  std::uint64_t carries_values, carries_sums;  ///< The checks that found a dependence.
+};
+
+// The samples file is a SampleHeader, then for each sample a SampleRecord and its addresses, innermost first.
+struct SampleHeader {
+  std::uint64_t words;  ///< Used after this header.
+};
+struct SampleRecord {
+  std::uint64_t thread, cpu_ns, addresses;
+};
+inline constexpr std::uint64_t kSampleFileBytes = std::uint64_t{1} << 30;
+
+inline constexpr const char* kSamplesVariable = "STARLING_SAMPLES";
+inline constexpr const char* kCountsVariable = "STARLING_COUNTS";
+inline constexpr const char* kExhaustiveVariable = "STARLING_EXHAUSTIVE";
+
+}  // namespace starling::advise::abi

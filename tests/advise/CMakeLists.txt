@@ -1,0 +1,7 @@
+find_package(nlohmann_json REQUIRED)
+
+starling_add_test(advise command_test.cpp oracle_test.cpp profile_test.cpp verdict_test.cpp
+  LINK nlohmann_json::nlohmann_json NEEDS starling_cli)
+if(TARGET for_advise)
+  add_dependencies(advise_test for_advise)
+endif()

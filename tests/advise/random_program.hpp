@@ -1,0 +1,176 @@
+// Random loop nests over one buffer, as C, and a naive oracle that runs them with a set of bytes for each open region.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <random>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace starling::advise {
+
+class RandomProgram {
+ public:
+  struct Expected {
+    std::uint64_t calls = 0, bytes_in = 0, bytes_out = 0, iterations = 0;
+    bool reads_earlier_writes = false;
+    bool updates_earlier_writes = false;
+  };
+
+  RandomProgram(unsigned seed, int kernels) : random_(seed) {
+    emit("#include <stdint.h>");
+    for (const int size : {1, 2, 4, 8})
+      emit(fmt::format("typedef uint{}_t __attribute__((aligned(1), may_alias)) u{};", 8 * size, size));
+    for (int kernel = 0; kernel < kernels; ++kernel) {
+      // Each statement has pointers of its own, so that the compiler cannot forward a store to a load.
+      emit(
+          fmt::format("__attribute__((noinline)) void k{}(char* p0, char* p1, char* p2, char* p3, char* p4, char* p5, "
+                      "char* p6, char* p7, "
+                      "char* p8, char* p9, char* p10, char* p11, long n) {{",
+                      kernel));
+      pointers_ = 0;
+      kernels_.push_back({.name = fmt::format("k{}", kernel), .trips = 1});
+      Node loop = make_loop(0, pick(0, 2) == 0);
+      kernels_.back().body.push_back(std::move(loop));
+      emit("}");
+    }
+    emit(fmt::format("char buffer[{}];\nint main(void) {{\nchar* volatile b = buffer;", 2 * kMiddle));
+    for (const Node& kernel : kernels_) {
+      emit(fmt::format("{}(b, b, b, b, b, b, b, b, b, b, b, b, {});", kernel.name, kRunTimeTrips));
+      run(kernel, {});
+    }
+    emit("}");
+  }
+
+  [[nodiscard]] const std::string& text() const { return text_; }
+  [[nodiscard]] const std::map<std::string, Expected>& expected() const { return expected_; }
+
+ private:
+  static constexpr long kMiddle = 1 << 20;
+  static constexpr long kRunTimeTrips = 7;
+
+  struct Address {
+    int size;
+    long offset;
+    std::vector<long> strides;
+    long scramble;  ///< Times the square of the innermost index, mod 61.
+  };
+  /// A function, a loop, a call or a statement.
+  struct Node {
+    std::string name;
+    long trips = 0;
+    std::vector<Node> body;
+    int callee = -1;
+    Address from, to;
+    bool is_update = false;
+    bool is_conditional = false;
+  };
+  struct Scope {
+    std::set<long> in, written, written_before, written_now;
+    Expected* totals;
+  };
+
+  long pick(long least, long most) { return least + static_cast<long>(random_() % (most - least + 1)); }
+  void emit(const std::string& line) { text_ += line + '\n'; }
+
+  Address make_address(int depth, bool irregular) {
+    Address address{1 << pick(0, 3),
+                    kMiddle + (pick(0, 1) == 0 ? pick(-40, 40) : 8192 * pick(-9, 9)),
+                    {},
+                    irregular ? 5 * pick(0, 1) : 0};
+    for (int level = 1; level <= depth; ++level) {
+      const std::array<long, 7> strides{address.size, address.size, -address.size, 3, 16 * address.size, 1000, 0};
+      // A fixed address is a scalar, which is kept in a register and not counted in its loop.
+      address.strides.push_back(strides[pick(0, level == depth ? 5 : 6)]);
+    }
+    return address;
+  }
+
+  std::string show(const Address& address) {
+    std::string text = fmt::format("*(u{}*)(p{} + {}", address.size, pointers_++, address.offset);
+    for (std::size_t i = 0; i < address.strides.size(); ++i) text += fmt::format(" + {} * i{}", address.strides[i], i);
+    return text + fmt::format(" + {0} * (i{1} * i{1} % 61))", address.scramble, address.strides.size() - 1);
+  }
+
+  Node make_statement(int depth, bool irregular) {
+    Node node{.from = make_address(depth, irregular),
+              .is_update = pick(0, 3) == 0,
+              .is_conditional = irregular && pick(0, 1) == 0};
+    node.to = pick(0, 3) == 0 ? node.from : make_address(depth, irregular);
+    node.from.size = node.to.size;
+    const std::string to = show(node.to);
+    const std::string guard = node.is_conditional ? fmt::format("if (i{} % 3 != 1) ", depth - 1) : "";
+    emit(fmt::format("{}{} {}= {} ^ 5;", guard, to, node.is_update ? "+" : "", show(node.from)));
+    return node;
+  }
+
+  Node make_loop(int depth, bool irregular) {
+    const std::size_t line = std::ranges::count(text_, '\n') + 1;
+    Node loop{.name = fmt::format("{}:{}", kernels_.back().name, line),
+              .trips = pick(0, 2) == 0 ? kRunTimeTrips : pick(3, depth == 0 ? 20 : 9)};
+    emit(fmt::format("for (long i{0} = 0; i{0} < {1}; ++i{0}) {{", depth,
+                     loop.trips == kRunTimeTrips ? "n" : std::to_string(loop.trips)));
+    for (long parts = pick(1, 2); parts > 0 && pointers_ < 12; --parts) {
+      loop.body.push_back(depth < 2 && pick(0, 1) == 0 ? make_loop(depth + 1, irregular)
+                                                       : make_statement(depth + 1, irregular));
+    }
+    if (irregular && depth == 0 && loop.trips < 8 && kernels_.size() > 1) {
+      const Node& call =
+          loop.body.emplace_back(Node{.callee = static_cast<int>(pick(0, std::min<long>(kernels_.size() - 2, 3)))});
+      emit(fmt::format("k{}(p0, p1, p2, p3, p4, p5, p6, p7, p8, p9, p10, p11, n);", call.callee));
+    }
+    emit("}");
+    return loop;
+  }
+
+  void touch(const Address& address, const std::vector<long>& indices, bool reads, bool writes) {
+    long first = address.offset + address.scramble * (indices.back() * indices.back() % 61);
+    for (std::size_t i = 0; i < indices.size(); ++i) first += address.strides[i] * indices[i];
+    for (Scope& scope : open_) {
+      for (long byte = first; byte < first + address.size; ++byte) {
+        if (reads && !scope.written.contains(byte)) scope.in.insert(byte);
+        if (reads && scope.written_before.contains(byte) && !scope.written_now.contains(byte)) {
+          (writes ? scope.totals->updates_earlier_writes : scope.totals->reads_earlier_writes) = true;
+        }
+        if (writes) scope.written.insert(byte);
+        // An update passes on what earlier iterations left.
+        if (writes && (!reads || !scope.written_before.contains(byte))) scope.written_now.insert(byte);
+      }
+    }
+  }
+
+  void run(const Node& node, std::vector<long> indices) {
+    if (node.callee >= 0) return run(kernels_[node.callee], {});
+    if (node.name.empty()) {
+      if (node.is_conditional && indices.back() % 3 == 1) return;
+      touch(node.from, indices, true, false);
+      return touch(node.to, indices, node.is_update, true);
+    }
+    Expected& totals = expected_[node.name];
+    const bool is_loop = node.trips > 1;
+    open_.push_back({.totals = &totals});
+    if (is_loop) indices.push_back(0);
+    for (long i = 0; i < node.trips; ++i) {
+      if (is_loop) indices.back() = i;
+      for (const Node& part : node.body) run(part, indices);
+      open_.back().written_before.merge(std::exchange(open_.back().written_now, {}));
+    }
+    ++totals.calls;
+    totals.iterations += is_loop ? node.trips : 0;
+    totals.bytes_in += open_.back().in.size();
+    totals.bytes_out += open_.back().written.size();
+    open_.pop_back();
+  }
+
+  std::mt19937 random_;
+  std::string text_;
+  int pointers_ = 0;
+  std::vector<Node> kernels_;
+  std::vector<Scope> open_;
+  std::map<std::string, Expected> expected_;
+};
+
+}  // namespace starling::advise

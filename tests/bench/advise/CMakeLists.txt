@@ -1,0 +1,2 @@
+starling_add_benchmark(advise slowdown.cpp)
+target_compile_options(advise_bench PRIVATE -O0)
