@@ -16,17 +16,20 @@ namespace {
 
 constexpr std::string_view kDigits = "0123456789";
 
-/// A number, or what someone may have meant as one, such as "1,5", "$3" or "NA".
+/// A number, or what someone may have meant as one, such as "1,5", "$3", "NA" or "#DIV/0!".
 bool looks_like_value(std::string_view cell) {
   constexpr std::array<std::string_view, 8> kWords = {"nan", "inf", "infinity", "na", "n/a", "#n/a", "null", "none"};
   if (std::ranges::count(kWords, lower_case(cell.substr(cell.find_first_of("+-") == 0 ? 1 : 0))) > 0) return true;
+  if (cell.starts_with('#')) return cell.ends_with('!') || cell.ends_with('?');
   const std::size_t first_digit = cell.find_first_of(kDigits);
   const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0; };
   const auto is_other_letter = [&](char c) { return is_letter(c) && c != 'e' && c != 'E'; };
-  return first_digit != std::string_view::npos && !cell.starts_with('#') && !cell.starts_with('%') &&
+  return first_digit != std::string_view::npos && !cell.starts_with('%') &&
          std::ranges::none_of(cell.substr(0, first_digit), is_letter) &&
          std::ranges::count_if(cell, is_other_letter) < 3;
 }
+
+bool is_comment(std::string_view first_cell) { return first_cell == "#" || first_cell.starts_with("# "); }
 
 /// Whether points and commas are decimal marks. "1,234" alone does not say, nor does "1.234" among semicolons.
 class DecimalMarks {
@@ -85,7 +88,7 @@ class CsvMatrixReader {
     std::size_t rows = 0;
     do {
       split();
-      if (cells_.front().starts_with('#') && !looks_like_value(cells_.front())) continue;
+      if (is_comment(cells_.front())) continue;
       if (cells_.size() != width) {
         table_.fail(std::min(cells_.size(), width),
                     fmt::format("the row has {} cells, and that on line {} has {}", cells_.size(), first_line, width));
@@ -116,7 +119,7 @@ class CsvMatrixReader {
     is_spaced_ = table_.size() == 1;
     split();
     if (cells_.front().starts_with("%%")) table_.fail(0, "a pipe can hold only CSV, unless its name has an extension");
-    if (cells_.front().starts_with('#') && !looks_like_value(cells_.front())) return false;
+    if (is_comment(cells_.front())) return false;
     const std::size_t margin = std::ranges::find_if_not(cells_, &std::string_view::empty) - cells_.begin();
     const bool mostly_values = 2 * std::ranges::count_if(cells_, looks_like_value) >= std::ssize(cells_) && !is_spaced_;
     const bool is_numbered = margin == 1 && counts_from(1) && header_width_ != cells_.size();

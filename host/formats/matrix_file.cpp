@@ -70,7 +70,8 @@ std::string format_of(const std::filesystem::path& path) {
 template <typename T>
 void append_number(fmt::memory_buffer& text, T value) {
   const std::size_t begin = text.size();
-  fmt::format_to(fmt::appender(text), FMT_COMPILE("{}"), value);
+  fmt::format_to(fmt::appender(text), FMT_COMPILE("{}"),
+                 std::isnan(value) ? std::numeric_limits<T>::quiet_NaN() : value);
   if constexpr (std::is_floating_point_v<T>) {
     const std::string_view written(text.data() + begin, text.size() - begin);
     if (written.find_first_of(".en") == std::string_view::npos) text.append(std::string_view(".0"));

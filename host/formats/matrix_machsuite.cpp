@@ -25,6 +25,7 @@ std::vector<StoredMatrix> read_machsuite(const std::filesystem::path& path) {
     }
   }
 
+  if (sections.empty()) throw InputError(lines.name() + ": the file is empty");
   std::vector<StoredMatrix> matrices;
   for (const NumberList& numbers : sections) {
     const auto side = static_cast<std::size_t>(std::sqrt(numbers.size()));

@@ -43,7 +43,7 @@ module gemm_engine #(
   end
   if (PanelRows != 1 << (PanelBits - 1) || PanelRows > 1024 || BankDepth != 1 << BankBits || BankDepth < PanelRows ||
       WeightDepth != 1 << $clog2(WeightDepth) || WeightDepth < 2 * Rows) begin : g_bad_memories
-    $error("gemm_engine: depths are powers of two; PanelRows is at most 1024 and BankDepth; WeightDepth holds two tiles");
+    $error("gemm_engine: depths are powers of two; PanelRows <= 1024 and <= BankDepth; WeightDepth >= 2 * Rows");
   end
 
   logic holding, unused;

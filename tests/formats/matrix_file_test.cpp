@@ -47,7 +47,7 @@ TEST(MatrixCsv, ReadsATableHoweverItWasSaved) {
 TEST(MatrixCsv, KeepsIntegersExact) {
   EXPECT_EQ(reread("9223372036854775807,-9223372036854775808"), "9223372036854775807,-9223372036854775808\n");
   EXPECT_EQ(reread("9223372036854775808,0.5"), "9.223372036854776e+18,0.5\n");
-  EXPECT_EQ(reread("NaN,-Inf,1.234"), "nan,-inf,1.234\n");
+  EXPECT_EQ(reread("-NaN,-Inf,1.234"), "nan,-inf,1.234\n");
 }
 
 TEST(MatrixCsv, RefusesWhatItCouldMisread) {
@@ -66,6 +66,8 @@ TEST(MatrixCsv, RefusesWhatItCouldMisread) {
       {"1.5;2,5\n", "both points and commas"},
       {",0,1\n,1,0\n", "the header that pandas writes"},
       {"0,1,2\n0.5,1,2\n", "the header that pandas writes"},
+      {"#DIV/0!,2\n3,4\n", "line 1, column 1"},
+      {"1,2\n#REF!,4\n", "line 2, column 1"},
       {"1e999\n", "outside the range"},
       {"9223372036854775808\n", "does not fit in 64 bits"},
   });

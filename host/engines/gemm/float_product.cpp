@@ -13,6 +13,8 @@ static_assert(std::numeric_limits<long double>::digits >= 64, "totals need more 
 
 /// Ordinary data spans less than this, in both operands together, and gains nothing from balancing.
 constexpr int kOrdinarySpan = 64;
+/// Below the point, in a product of two magnitudes.
+constexpr int kProbeBits = 14;
 
 /// The diagonals to keep where |A| |B| is at least 2^least, in units of the two lines' tops; at most `limit`.
 std::size_t diagonals_for(double least, std::size_t k, double tolerance, std::size_t limit) {
@@ -36,12 +38,7 @@ class FloatProduct {
   }
 
   void run(CardProduct& card, double tolerance, GemmResult& result) {
-    const std::size_t all = a_slices_.exact_count() + b_slices_.exact_count();
-    std::size_t kept = diagonals_for(-span(), a_.columns, tolerance, std::max<std::size_t>(all, 1) - 1);
-    if (kept > diagonals_for(std::log2(a_.columns), a_.columns, tolerance, kept)) {
-      kept = diagonals_for(probe(card), a_.columns, tolerance, kept);
-    }
-
+    const std::size_t kept = count_diagonals(card, tolerance);
     std::vector<Diagonal> diagonals;
     card.host("slice", [&] {
       const std::vector<const MatrixView*> a_views = a_slices_.cut(kept);
@@ -57,12 +54,25 @@ class FloatProduct {
  private:
   [[nodiscard]] int span() const { return a_slices_.widest_span() + b_slices_.widest_span(); }
 
-  /// A lower bound on log2 of every element of |A| |B| but those that are 0, from one pass over the leading bits.
-  double probe(CardProduct& card) const {
+  /// The spans give a safe number. Probes, which cost a pass each, lower it for as long as they are likely to pay.
+  std::size_t count_diagonals(CardProduct& card, double tolerance) const {
+    const std::size_t all = std::max<std::size_t>(a_slices_.exact_count() + b_slices_.exact_count(), 2) - 1;
+    std::size_t kept = diagonals_for(-span(), a_.columns, tolerance, all);
+    const auto kept_for = [&](double least) { return diagonals_for(least, a_.columns, tolerance, kept); };
+    if (kept > kept_for(std::log2(a_.columns))) kept = kept_for(probe(card, 0));
+    for (int boost = 8; kept > kept_for(-kProbeBits - 2 * boost) + 1; boost += std::max(8, boost / 2)) {
+      kept = kept_for(probe(card, boost));
+    }
+    return kept;
+  }
+
+  /// A lower bound on log2 of every element of |A| |B| but those that are 0, from one pass over the magnitudes. With a
+  /// boost it sees smaller values, and undercounts the largest.
+  double probe(CardProduct& card, int boost) const {
     std::vector<Slice> magnitudes;
     card.host("slice", [&] {
-      magnitudes.push_back(a_slices_.magnitudes());
-      magnitudes.push_back(b_slices_.magnitudes());
+      magnitudes.push_back(a_slices_.magnitudes(boost));
+      magnitudes.push_back(b_slices_.magnitudes(boost));
     });
     std::int32_t least_sum = INT32_MAX;
     int unseen_span = -64;
@@ -80,7 +90,7 @@ class FloatProduct {
       }
     };
     card.run(std::array{Diagonal{0, {{magnitudes[0].view(), magnitudes[1].view()}}}}, {}, look, false);
-    return std::min<double>(std::log2(least_sum) - 14, -unseen_span);
+    return std::min<double>(std::log2(least_sum) - kProbeBits - 2 * boost, -unseen_span);
   }
 
   template <typename T>

@@ -73,11 +73,12 @@ std::vector<int> FloatSlices::balancing_shifts(const MatrixView& a, const Matrix
   return shifts;
 }
 
-Slice FloatSlices::magnitudes() const {
+Slice FloatSlices::magnitudes(int boost) const {
   Slice slice(operand_);
   for_each_nonzero([&, digits = slice.digits()](Place place, const Parts& parts) {
-    const int dropped = lines_[place.line].top - parts.exponent;
-    digits[place.index] = static_cast<std::int8_t>(parts.magnitude << 7 >> std::min(dropped, 63));
+    const int top = lines_[place.line].top - boost;
+    digits[place.index] = static_cast<std::int8_t>(
+        parts.top() > top ? INT8_MAX : parts.magnitude << 7 >> std::min(top - parts.exponent, 63));
   });
   return slice;
 }

@@ -31,8 +31,8 @@ class FloatSlices {
   [[nodiscard]] std::size_t exact_count() const { return exact_count_; }
   [[nodiscard]] bool is_finite() const { return is_finite_; }
 
-  /// |value| / 2^(top - 7), rounded down.
-  [[nodiscard]] Slice magnitudes() const;
+  /// |value| * 2^(7 + boost - top), rounded down, and at most 127.
+  [[nodiscard]] Slice magnitudes(int boost) const;
   /// The first `count` slices, which this object keeps; null for one that is all zeros.
   [[nodiscard]] std::vector<const MatrixView*> cut(std::size_t count);
 

@@ -24,5 +24,22 @@ starling_add_gemm_card(gemm_u200 512 192 32)
 # For the Spartan-7 XC7S50, which has no link: this card lets it run behind another board's.
 starling_add_gemm_card(gemm_xc7s50 128 56 4 PanelRows=256 BankDepth=4096 WeightDepth=1024)
 
+# A board.toml that names no GEMM card asks for "gemm", which is the card of a built-in board with its stream.
+function(starling_default_gemm_card name bits)
+  foreach(suffix "" _debug)
+    string(REPLACE _ . extension "${suffix}.so")
+    set(link ${PROJECT_BINARY_DIR}/cards/gemm-${bits}${extension})
+    add_custom_command(OUTPUT ${link} COMMAND ${CMAKE_COMMAND} -E create_symlink ${name}-${bits}${extension} ${link} VERBATIM)
+    add_custom_target(card_gemm_${bits}${suffix} DEPENDS ${link})
+    add_dependencies(card_gemm_${bits}${suffix} card_${name}_${bits}${suffix})
+    add_dependencies(cards_gemm${suffix} card_gemm_${bits}${suffix})
+    add_dependencies(cards${suffix} card_gemm_${bits}${suffix})
+  endforeach()
+endfunction()
+
+starling_default_gemm_card(gemm_nitefury 128)
+starling_default_gemm_card(gemm_vc709 256)
+starling_default_gemm_card(gemm_u200 512)
+
 starling_command_needs_engine(gemm gemm)
 starling_command_needs_engine(demo gemm)

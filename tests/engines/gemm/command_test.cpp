@@ -32,6 +32,13 @@ TEST_F(GemmCommand, PrintsTheProduct) {
   EXPECT_EQ(nlohmann::json::parse(printed({a_, b_, "--json"}))["c_csv"], "58,-8\n139,10\n");
 }
 
+TEST_F(GemmCommand, RunsOnABoardThatNamesNoCard) {
+  const std::string board = folder_.write("board.toml",
+                                          "name = 'mine'\npart = 'xc7a200t'\n[stream]\nbits = 128\nclock_mhz = 100\n"
+                                          "[link]\ngeneration = 1\nlanes = 1\n");
+  EXPECT_EQ(printed({a_, b_, "--board", board}), "58,-8\n139,10\n");
+}
+
 TEST_F(GemmCommand, GivesNpyTheShapeThatNumpyWould) {
   const auto write = [&](const char* name, std::vector<std::uint64_t> shape, const char* bytes) {
     const formats::NpyHeader header{.item_bytes = 1, .shape = std::move(shape)};

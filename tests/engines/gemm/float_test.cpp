@@ -75,6 +75,12 @@ TEST(GemmFloats, PaysNothingForScalesThatCancelAlongK) {
   EXPECT_LE(checked_product(a, b).passes, plain + 9);
 }
 
+TEST(GemmFloats, LooksPastTheSpreadWhereLargeProductsHideIt) {
+  const Matrix a = spread_matrix(8, 512, 300, 1);
+  const Matrix b = spread_matrix(512, 8, 300, 2);
+  EXPECT_LT(8 * checked_product(a, b).passes, checked_product(a, b, {.tolerance = 0}).passes);
+}
+
 TEST(GemmFloats, TradesPassesForTolerance) {
   const Matrix a = spread_matrix(16, 64, 0, 1);
   const Matrix b = spread_matrix(64, 16, 0, 2);
