@@ -27,7 +27,8 @@ const char* C2hChecker::check_beat(const CardPins& pins) {
 }
 
 const char* AxiLiteChecker::check(const CardPins& pins) {
-  const auto& [in, out] = pins;
+  const auto& in = pins.in;
+  const auto& out = pins.out;
   if (out.b_valid && !(address_written_ && data_written_)) return "AXI-Lite bvalid came before its address and data";
   if (out.r_valid && !address_read_) return "AXI-Lite rvalid came before its address";
   if (response_waits_ && !out.b_valid) return "AXI-Lite bvalid fell before bready";

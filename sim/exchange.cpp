@@ -11,6 +11,7 @@ namespace starling::sim {
 namespace {
 
 constexpr std::int64_t kNever = INT64_MAX;
+constexpr std::int64_t kMaxExtensions = 500;
 
 DescriptorPlan plan_descriptors(const LinkConfig& link, Noise noise) {
   if (!noise.enabled()) return contiguous_plan(link, 0);
@@ -46,10 +47,11 @@ bool Exchange::run(std::span<const std::byte> input) {
   if (input.size() > bytes_ - taken_ - assembled_) {
     throw Fault(Fault::Kind::misuse, fmt::format("more data than the {} bytes that the packet announced", bytes_));
   }
-  auto& [in, out] = card_.pins;
+  auto& in = card_.pins.in;
+  const auto& out = card_.pins.out;
   while (!replied_) {
     if (beat_end_ == taken_ && taken_ < bytes_ && !prepare_beat(input)) return false;
-    if (cycle_ >= deadline_) give_up();
+    if (cycle_ >= deadline_) wait_for_memory();
     in.h2c_valid = cycle_ >= offer_from_;
     in.c2h_ready = cycle_ >= ready_from_;
     if (const char* rule = checker_.check(card_.pins)) card_.fail(rule);
@@ -135,9 +137,18 @@ void Exchange::collect_beat() {
 
 inline void Exchange::note_progress() { deadline_ = std::min(cycle_ + patience_, hang_at_); }
 
+/// Traffic to card memory is progress too, but an engine that does nothing else must not hold its job for ever.
+void Exchange::wait_for_memory() {
+  const bool active = card_.memory_idle_for() < static_cast<std::uint64_t>(patience_);
+  if (cycle_ >= hang_at_ || !active || ++extensions_ > kMaxExtensions) give_up();
+  note_progress();
+}
+
 void Exchange::give_up() const {
-  const std::string cause =
-      cycle_ >= hang_at_ ? "the DMA was made to hang" : fmt::format("no data moved for {} clocks", patience_);
+  const std::string cause = cycle_ >= hang_at_ ? "the DMA was made to hang"
+                            : extensions_ > kMaxExtensions
+                                ? fmt::format("only card memory was busy for {} clocks", extensions_ * patience_)
+                                : fmt::format("no data moved for {} clocks", patience_);
   throw Fault(Fault::Kind::stalled, fmt::format("cycle {}: {}; the card had taken {} of {} bytes and sent {}",
                                                 card_.cycle(), cause, taken_, bytes_, reply_.bytes.size()));
 }

@@ -29,6 +29,7 @@ class Exchange {
   void accept_beat(std::span<const std::byte>& input);
   void collect_beat();
   void note_progress();
+  void wait_for_memory();
   [[noreturn]] void give_up() const;
   [[nodiscard]] double now_ns() const { return static_cast<double>(cycle_) * period_ns_; }
   [[nodiscard]] std::int64_t cycle_at(double ns) const { return static_cast<std::int64_t>(ns * clocks_per_ns_) + 1; }
@@ -48,6 +49,7 @@ class Exchange {
 
   std::int64_t cycle_ = 0;
   std::int64_t deadline_ = 0;
+  std::int64_t extensions_ = 0;
   std::int64_t offer_from_ = 0;
   std::int64_t ready_from_ = 0;
   std::uint64_t taken_ = 0;      // bytes that the card has

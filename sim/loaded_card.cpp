@@ -26,14 +26,26 @@ const CardEntry* load(const std::filesystem::path& module) {
 
 }  // namespace
 
-LoadedCard::LoadedCard(const std::filesystem::path& module, const CardSettings& settings)
+LoadedCard::LoadedCard(const std::filesystem::path& module, const CardSettings& settings, const MemoryConfig& memory)
     : entry_(load(module)), instance_(entry_->create(&settings), entry_->destroy) {
   if (!instance_) throw Fault(Fault::Kind::unwritable, fmt::format("{}: cannot write waves", settings.waves_path));
+  if (entry_->masters > 0) {
+    memory_ = std::make_unique<CardMemory>(memory, settings.clock_mhz, Noise(settings.power_on_seed), entry_->masters);
+    pins.masters = memory_->pins().data();
+  }
   for (const bool reset : {true, false}) {
     pins.in.reset = reset;
     for (int i = 0; i < kResetCycles; ++i) clock();
   }
   recovering = false;
+}
+
+void LoadedCard::clock_memory() {
+  if (pins.in.reset || pins.masters_reset) {
+    memory_->reset();
+  } else if (const char* rule = memory_->clock(cycle_); rule != nullptr && !recovering) {
+    fail(rule);
+  }
 }
 
 void LoadedCard::fail(const char* rule) const {

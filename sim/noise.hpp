@@ -8,7 +8,17 @@ namespace starling::sim {
 /// on how the host cut the job up or when the pieces came. With seed 0 there is none.
 class Noise {
  public:
-  enum class Purpose : std::uint64_t { h2c_gap, c2h_gap, register_gap, descriptor, address, rubbish };
+  enum class Purpose : std::uint64_t {
+    h2c_gap,
+    c2h_gap,
+    register_gap,
+    descriptor,
+    address,
+    rubbish,
+    memory_request,
+    memory_read,
+    memory_write
+  };
 
   explicit Noise(std::uint32_t seed) : seed_(seed) {}
   [[nodiscard]] bool enabled() const { return seed_ != 0; }

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "sim/fault.hpp"
 
 namespace starling::sim {
@@ -19,6 +21,7 @@ void RegisterPort::begin(std::uint32_t address) {
                 fmt::format("register address {:#x} is not a multiple of 4 below {:#x}", address, kWindowBytes));
   }
   card_.pins.in = {.address = address};
+  open_ = true;
 }
 
 void RegisterPort::clock(std::uint32_t elapsed) {
@@ -29,9 +32,19 @@ void RegisterPort::clock(std::uint32_t elapsed) {
   card_.clock();
 }
 
+void RegisterPort::abandon() {
+  if (!std::exchange(open_, false)) return;
+  CardPins::Inputs& in = card_.pins.in;
+  in.aw_valid = in.w_valid = in.ar_valid = false;
+  in.b_ready = in.r_ready = true;
+  for (std::uint32_t elapsed = 0; elapsed < kPatienceCycles; ++elapsed) card_.clock();
+  checker_ = {};
+}
+
 std::uint32_t RegisterPort::read(std::uint32_t address) {
   begin(address);
-  auto& [in, out] = card_.pins;
+  auto& in = card_.pins.in;
+  const auto& out = card_.pins.out;
   const std::uint32_t ready_from = next_gap() * 2;
   in.ar_valid = true;
   for (std::uint32_t elapsed = 0;; ++elapsed) {
@@ -39,13 +52,17 @@ std::uint32_t RegisterPort::read(std::uint32_t address) {
     const CardPins::Outputs before = out;
     clock(elapsed);
     if (before.ar_ready) in.ar_valid = false;
-    if (before.r_valid && in.r_ready) return before.read_data;
+    if (before.r_valid && in.r_ready) {
+      open_ = false;
+      return before.read_data;
+    }
   }
 }
 
 void RegisterPort::write(std::uint32_t address, std::uint32_t value) {
   begin(address);
-  auto& [in, out] = card_.pins;
+  auto& in = card_.pins.in;
+  const auto& out = card_.pins.out;
   const std::uint32_t address_from = next_gap();
   const std::uint32_t data_from = next_gap();
   const std::uint32_t ready_from = next_gap() * 2;
@@ -60,6 +77,7 @@ void RegisterPort::write(std::uint32_t address, std::uint32_t value) {
     if (before.w_ready) in.w_valid = false;
     if (before.b_valid && in.b_ready) break;
   }
+  open_ = false;
   for (std::uint32_t elapsed = 0; elapsed < kCyclesAfterWrite; ++elapsed) clock(elapsed);
 }
 

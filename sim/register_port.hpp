@@ -16,6 +16,8 @@ class RegisterPort {
   RegisterPort(LoadedCard& card, Noise noise) : card_(card), noise_(noise) {}
   std::uint32_t read(std::uint32_t address);
   void write(std::uint32_t address, std::uint32_t value);
+  /// Lets an access that a fault cut short run out, so that its answer is not taken for the next one's.
+  void abandon();
 
  private:
   void begin(std::uint32_t address);
@@ -26,6 +28,7 @@ class RegisterPort {
   Noise noise_;
   AxiLiteChecker checker_;
   std::uint64_t gaps_ = 0;
+  bool open_ = false;
 };
 
 }  // namespace starling::sim

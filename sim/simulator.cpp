@@ -10,11 +10,13 @@ namespace starling::sim {
 
 Simulator::Simulator(const std::filesystem::path& module, const SimulatorConfig& config)
     : config_(config),
-      card_(module, {.power_on_seed = config.conditions.stall_seed,
-                     .waves_path = config.waves.path.empty() ? nullptr : config.waves.path.c_str(),
-                     .waves_from_cycle = config.waves.from_cycle,
-                     .clock_mhz = config.clock_mhz,
-                     .coverage_path = config.coverage.empty() ? nullptr : config.coverage.c_str()}),
+      card_(module,
+            {.power_on_seed = config.conditions.stall_seed,
+             .waves_path = config.waves.path.empty() ? nullptr : config.waves.path.c_str(),
+             .waves_from_cycle = config.waves.from_cycle,
+             .clock_mhz = config.clock_mhz,
+             .coverage_path = config.coverage.empty() ? nullptr : config.coverage.c_str()},
+            config.memory),
       registers_(card_, Noise(config.conditions.stall_seed)) {}
 
 void Simulator::require_no_packet_open() const {
@@ -29,6 +31,7 @@ std::uint32_t Simulator::read32(std::uint32_t address) {
 void Simulator::write32(std::uint32_t address, std::uint32_t value) {
   require_no_packet_open();
   registers_.write(address, value);
+  card_.recovering = false;  // the first write after stop_dma() is the reset
 }
 
 void Simulator::start(std::uint64_t bytes) {
@@ -63,6 +66,7 @@ Packet Simulator::receive() {
 
 void Simulator::stop_dma() {
   card_.recovering = true;
+  registers_.abandon();
   exchange_.reset();
   reply_.reset();
 }

@@ -19,6 +19,7 @@ struct SimulatorConfig {
   Conditions conditions;
   Waves waves;
   std::filesystem::path coverage;  ///< Written when the card is closed; empty for none.
+  MemoryConfig memory;
 };
 
 /// A card behind a modelled PCIe link and XDMA core. It runs only inside its calls, and pauses when it needs a byte

@@ -51,6 +51,14 @@ class Section {
     if (!table_.contains(key)) missing_ = key;
   }
 
+  /// Optional text that goes into constraints, and so holds nothing that Tcl would run.
+  void words(std::string_view key, std::string& value) {
+    optional(key, value);
+    const auto plain = [](unsigned char letter) { return std::isalnum(letter) || letter == '_' || letter == ' '; };
+    if (std::ranges::all_of(value, plain)) return;
+    fail_at(table_.get(key)->source(), fmt::format("'{}' may hold only letters, digits, _ and spaces", key));
+  }
+
   /// An absent table reads as an empty one.
   const toml::table& table(std::string_view key) {
     static const toml::table empty;
@@ -75,6 +83,60 @@ class Section {
   std::string_view missing_;
 };
 
+sim::LinkConfig read_link(Section& link, const toml::table& file) {
+  sim::LinkConfig config;
+  link.required("generation", config.generation);
+  link.required("lanes", config.lanes);
+  link.optional("max_payload", config.max_payload);
+  link.optional("max_read_request", config.max_read_request);
+  link.optional("address_bits", config.address_bits);
+  link.optional("read_tags", config.read_tags);
+  link.optional("descriptor_bytes", config.descriptor_bytes);
+  link.optional("round_trip_ns", config.round_trip_ns);
+  link.optional("h2c_limit_gbps", config.h2c_limit_gbps);
+  link.optional("c2h_limit_gbps", config.c2h_limit_gbps);
+  link.finish(file, "[link]");
+  if (const std::string fault = sim::find_fault(config); !fault.empty()) fail_at(file["link"].node()->source(), fault);
+  return config;
+}
+
+sim::MemoryConfig read_memory(Section& memory, const toml::table& file) {
+  sim::MemoryConfig config{.banks = 1};
+  memory.optional("banks", config.banks);
+  memory.required("mebibytes", config.mebibytes);
+  memory.required("data_bits", config.data_bits);
+  memory.required("mega_transfers", config.mega_transfers);
+  memory.optional("chip_banks", config.chip_banks);
+  memory.optional("columns", config.columns);
+  memory.optional("cl_ns", config.cl_ns);
+  memory.optional("rcd_ns", config.rcd_ns);
+  memory.optional("rp_ns", config.rp_ns);
+  memory.optional("ras_ns", config.ras_ns);
+  memory.optional("wr_ns", config.wr_ns);
+  memory.optional("wtr_ns", config.wtr_ns);
+  memory.optional("rfc_ns", config.rfc_ns);
+  memory.optional("refi_ns", config.refi_ns);
+  memory.optional("latency_ns", config.latency_ns);
+  memory.finish(file, "[memory]");
+  return config;
+}
+
+BoardPins read_pins(Section& section, const toml::table& file) {
+  BoardPins pins;
+  section.words("refclk_p", pins.refclk_p);
+  section.words("refclk_n", pins.refclk_n);
+  section.words("perst_n", pins.perst_n);
+  section.words("clkreq_n", pins.clkreq_n);
+  section.words("pcie_standard", pins.pcie_standard);
+  section.words("sysclk_p", pins.sysclk_p);
+  section.words("sysclk_n", pins.sysclk_n);
+  section.words("sysclk_standard", pins.sysclk_standard);
+  section.words("transceivers", pins.transceivers);
+  section.optional("sysclk_mhz", pins.sysclk_mhz);
+  section.finish(file, "[pins]");
+  return pins;
+}
+
 Board read_board(const toml::table& file) {
   Board board;
   Section top(file);
@@ -82,6 +144,8 @@ Board read_board(const toml::table& file) {
   top.required("part", board.part);
   Section stream(top.table("stream"));
   Section link(top.table("link"));
+  Section memory(top.table("memory"));
+  Section pins(top.table("pins"));
   const toml::table& card_names = top.table("cards");
   top.finish(file, "a board");
 
@@ -89,22 +153,16 @@ Board read_board(const toml::table& file) {
   stream.required("clock_mhz", board.clock_mhz);
   stream.finish(file, "[stream]");
 
-  link.required("generation", board.link.generation);
-  link.required("lanes", board.link.lanes);
-  link.optional("max_payload", board.link.max_payload);
-  link.optional("max_read_request", board.link.max_read_request);
-  link.optional("address_bits", board.link.address_bits);
-  link.optional("read_tags", board.link.read_tags);
-  link.optional("descriptor_bytes", board.link.descriptor_bytes);
-  link.optional("round_trip_ns", board.link.round_trip_ns);
-  link.optional("h2c_limit_gbps", board.link.h2c_limit_gbps);
-  link.optional("c2h_limit_gbps", board.link.c2h_limit_gbps);
-  link.finish(file, "[link]");
+  board.link = file.contains("link") ? read_link(link, file) : sim::LinkConfig{.lanes = 0};
+  if (file.contains("memory")) board.memory = read_memory(memory, file);
+  board.pins = read_pins(pins, file);
 
   Section cards(card_names);
   for (const auto& [engine, card] : card_names) cards.required(engine.str(), board.cards[std::string(engine.str())]);
 
-  if (const std::string fault = find_fault(board); !fault.empty()) {
+  Board with_link = board;
+  if (!board.has_link()) with_link.link = {};
+  if (const std::string fault = find_fault(with_link); !fault.empty()) {
     throw InputError(fmt::format("{}: {}", *file.source().path, fault));
   }
   return board;
@@ -131,6 +189,14 @@ toml::table parse_board(std::string_view name_or_path) {
 }  // namespace
 
 Board load_board(std::string_view name_or_path) {
+  Board board = load_any_board(name_or_path);
+  if (!board.has_link()) {
+    throw InputError(fmt::format("{}: the board has no [link], so it can run no job", name_or_path));
+  }
+  return board;
+}
+
+Board load_any_board(std::string_view name_or_path) {
   try {
     return read_board(parse_board(name_or_path));
   } catch (const toml::parse_error& error) {
@@ -140,7 +206,9 @@ Board load_board(std::string_view name_or_path) {
 
 std::vector<std::string> built_in_boards() {
   std::vector<std::string> names;
-  for (const auto& [name, text] : built_in_files()) names.push_back(name);
+  for (const auto& [name, text] : built_in_files()) {
+    if (load_any_board(name).has_link()) names.push_back(name);
+  }
   return names;
 }
 
@@ -151,7 +219,8 @@ std::string find_fault(const Board& board) {
   if (!(board.clock_mhz >= 1 && board.clock_mhz <= 1000)) {
     return fmt::format("clock_mhz is {}; it must be from 1 to 1000", board.clock_mhz);
   }
-  return sim::find_fault(board.link);
+  const std::string fault = sim::find_fault(board.memory);
+  return fault.empty() ? sim::find_fault(board.link) : fault;
 }
 
 }  // namespace starling

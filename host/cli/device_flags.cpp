@@ -17,14 +17,15 @@ void add_simulation_flags(Flags& flags, SimulationOptions& options) {
 Flags DeviceFlags::after(Flags flags) {
   const std::string boards =
       fmt::format("{}, or a board.toml (default {})", fmt::join(built_in_boards(), ", "), kDefaultBoard);
-  flags.insert(flags.end(),
-               {
-                   {"--board", "BOARD", &board_, boards},
-                   {"--device", "DEVICE", &options_.endpoint, "sim (default), or a server's ipc:// or tcp:// endpoint"},
-                   {"--keys", "FILE", &options_.keys, "The client's CURVE keys, for a server that has keys"},
-                   {"--card", "NAME", &card, "Use this card instead of the board's own"},
-                   {"--stalls", "SEED", &options_.conditions.stall_seed, "Stall every bus at random; 0 is off"},
-               });
+  flags.insert(
+      flags.end(),
+      {
+          {"--board", "BOARD", &board_, boards},
+          {"--device", "DEVICE", &options_.endpoint, "sim (default), a server's ipc:// or tcp://, or /dev/xdma0"},
+          {"--keys", "FILE", &options_.keys, "The client's CURVE keys, for a server that has keys"},
+          {"--card", "NAME", &card, "Use this card instead of the board's own"},
+          {"--stalls", "SEED", &options_.conditions.stall_seed, "Stall every bus at random; 0 is off"},
+      });
   add_simulation_flags(flags, options_.simulation);
   return flags;
 }

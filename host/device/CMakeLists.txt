@@ -4,3 +4,5 @@ starling_add_layer(device
   device.cpp framing.cpp job_ring.cpp sim_transport.cpp timeline.cpp
   zmq/client.cpp zmq/endpoint.cpp zmq/keys.cpp zmq/protocol.cpp zmq/server.cpp zmq/session.cpp
   LINK cppzmq Threads::Threads)
+
+starling_add_subfolders()

@@ -6,6 +6,8 @@
 #include <thread>
 
 #include "host/device/framing.hpp"
+#include "host/device/memory/heap.hpp"
+#include "host/device/memory/route.hpp"
 #include "host/device/sim_transport.hpp"
 #include "host/device/work_queue.hpp"
 #include "host/device/zmq/client.hpp"
@@ -98,17 +100,33 @@ class Device::State {
     return result;
   }
 
-  Reply run(const Request& request) {
-    const Frame header = make_header(request, ++tag_);
+  template <typename Action>
+  auto resetting_on_failure(Action action) const {
     try {
-      transport->start(sizeof header + request.payload.size());
-      transport->send(std::as_bytes(std::span(header)));
-      transport->send(request.payload);
-      return open_reply(transport->receive(), request, tag_);
+      return action();
     } catch (const DeviceError& error) {
       if (error.kind() != Kind::rejected && error.kind() != Kind::lost) try_reset();
       throw;
     }
+  }
+
+  /// A user's engine can stall or break a rule during a register access too.
+  template <typename Action>
+  auto access(Action action) {
+    return enqueue([&] { return resetting_on_failure(action); }).get();
+  }
+
+  Reply run(const Request& request) {
+    const Frame header = make_header(request, ++tag_);
+    return resetting_on_failure([&] {
+      if (uses_memory(request.route)) write_route(*transport, request.route);
+      transport->start(sizeof header + request.payload.size());
+      transport->send(std::as_bytes(std::span(header)));
+      transport->send(request.payload);
+      Reply reply = open_reply(transport->receive(), request, tag_);
+      if (request.route.sink) reply.sunk_bytes = read_sunk_bytes(*transport, *request.route.sink);
+      return reply;
+    });
   }
 
   void reset() const {
@@ -118,6 +136,8 @@ class Device::State {
 
   const std::unique_ptr<Transport> transport;
   const Board board;
+  const std::shared_ptr<Heap> heap = std::make_shared<Heap>(board.memory);
+  std::uint32_t routes = 0;
 
  private:
   void try_reset() const {
@@ -147,6 +167,7 @@ Device::Device(std::unique_ptr<Transport> transport, Board board)
     throw DeviceError(Kind::protocol, fmt::format("the card's shell has version {}, and this library drives version {}",
                                                   version, shell::kVersion));
   }
+  state_->routes = read32(shell::kRegRoutes);
 }
 
 Device::Device(Device&&) noexcept = default;
@@ -157,6 +178,7 @@ Job Device::submit(const Request& request) {
   if (request.payload.size() > kMaxPayloadBytes) {
     throw InputError(fmt::format("a job holds at most {} bytes, not {}", kMaxPayloadBytes, request.payload.size()));
   }
+  if (uses_memory(request.route)) check_route(request, state_->routes, state_->board.memory);
   auto cancelled = std::make_shared<std::atomic<bool>>(false);
   auto reply = state_->enqueue([state = state_.get(), request, cancelled] {
     if (*cancelled) throw cancellation();
@@ -166,17 +188,34 @@ Job Device::submit(const Request& request) {
 }
 
 std::uint32_t Device::read32(std::uint32_t address) {
-  return state_->enqueue([&] { return state_->transport->read32(address); }).get();
+  return state_->access([&] { return state_->transport->read32(address); });
 }
 
 void Device::write32(std::uint32_t address, std::uint32_t value) {
-  state_->enqueue([&] { state_->transport->write32(address, value); }).get();
+  state_->access([&] { state_->transport->write32(address, value); });
 }
 
 void Device::require_engine(std::uint32_t identity, std::string_view name) {
   if (const std::uint32_t found = read_engine(0); found != identity) {
     throw InputError(fmt::format("the card does not hold the {} engine: its identity reads {:#010x}", name, found));
   }
+}
+
+void Device::await_interrupt(std::uint32_t polls) {
+  constexpr std::uint32_t kEngine = 1U << shell::kIrqEngine;
+  state_->access([&] {
+    for (std::uint32_t poll = 0; poll < polls; ++poll) {
+      if ((state_->transport->read32(shell::kRegIrqPending) & kEngine) == 0) continue;
+      state_->transport->write32(shell::kRegIrqPending, kEngine);
+      return;
+    }
+    throw DeviceError(Kind::stalled, fmt::format("the engine raised no interrupt in {} polls", polls));
+  });
+}
+
+std::shared_ptr<Heap> Device::heap() {
+  if (state_->routes == 0) throw InputError("the card has no way to card memory: starling_add_card needs MEMORY");
+  return state_->heap;
 }
 
 void Device::reset() {

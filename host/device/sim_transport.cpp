@@ -79,7 +79,8 @@ std::unique_ptr<Transport> open_simulation(std::string_view card, const Board& b
                                            const SimulationOptions& options) {
   check_card_name(card);
   if (const std::string fault = find_fault(board); !fault.empty()) throw InputError(fault);
-  const sim::SimulatorConfig config{board.link, board.clock_mhz, conditions, options.waves, options.coverage};
+  const sim::SimulatorConfig config{board.link,    board.clock_mhz,  conditions,
+                                    options.waves, options.coverage, board.memory};
   return translating_faults([&] { return std::make_unique<SimTransport>(find_card(card, board, options), config); });
 }
 

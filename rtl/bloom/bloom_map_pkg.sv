@@ -7,6 +7,7 @@ package bloom_map_pkg;
 
   //# Values
   localparam int Identity = 'h4D4F4C42;  // "BLOM".
+  localparam int FlagsIdentity = 'h47414C46;  // "FLAG": the tutorial's engine, which answers with a byte a word.
 
   //# Arguments (index)
   localparam int ArgLoad = 0;  // 1: the payload is the 64 KiB filter, bit 0 first. 0: words, for hit positions.

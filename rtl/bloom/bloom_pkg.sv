@@ -1,4 +1,6 @@
 // The geometry and the latencies that the Bloom engine's modules share.
+// bloom_flags_engine needs only the hash's.
+/* verilator lint_off UNUSEDPARAM */
 package bloom_pkg;
   // A filter index is {row, bank, bit}. Each bank is one 4K x 4 RAMB18.
   localparam int IndexBits = 19;
@@ -23,3 +25,4 @@ package bloom_pkg;
   // How many beats the input may run ahead of the oldest word that is not yet confirmed.
   localparam int WindowBits = 6;
 endpackage
+/* verilator lint_on UNUSEDPARAM */

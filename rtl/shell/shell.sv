@@ -4,7 +4,8 @@
 module shell #(
     parameter int StreamBytes    = 16,  // 8, 16, 32 or 64
     parameter int EngineInBytes  = 16,  // a power of two up to 64
-    parameter int EngineOutBytes = 16   // a power of two
+    parameter int EngineOutBytes = 16,  // a power of two
+    parameter bit EngineIrq      = 0
 ) (
     input logic clk_i,
     input logic rst_i,
@@ -57,7 +58,12 @@ module shell #(
     output logic [ 9:0] engine_index_o,
     output logic        engine_write_o,
     output logic [31:0] engine_wdata_o,
-    input  logic [31:0] engine_rdata_i   // at most two clocks after engine_index_o
+    input  logic [31:0] engine_rdata_i,  // at most two clocks after engine_index_o
+    input  logic        engine_irq_i,
+
+    // shell_memory's registers, which share the engine's index and data.
+    output logic        memory_write_o,
+    input  logic [31:0] memory_rdata_i
 );
   localparam int Counters = shell_map_pkg::Counters;
   localparam int CounterBits = 48;  // 13 days at 250 MHz
@@ -86,7 +92,8 @@ module shell #(
   );
 
   shell_registers #(
-      .StreamBytes(StreamBytes)
+      .StreamBytes(StreamBytes),
+      .EngineIrq  (EngineIrq)
   ) u_registers (
       .index_i       (index),
       .write_i       (write),

@@ -1,14 +1,19 @@
-# starling_add_card(NAME ENGINE module SOURCES files... STREAM_BITS n
-#                   [IN_BITS n] [OUT_BITS n] [PARAMETERS Name=value...] [ERROR] [REGISTERS])
+# starling_add_card(NAME ENGINE module SOURCES files... STREAM_BITS n [PARAMETERS Name=value...]
+#                   [MEMORY] [RESIDENT] [ON_DEMAND]
+#                   [CLOCK port] [RESET port] [RESET_N port] [INPUT prefix] [OUTPUT prefix] [INTERRUPT port]
+#                   [CONNECT port=expression...]
+#                   [IN_BITS n] [OUT_BITS n] [ERROR] [REGISTERS])
 #
 # Builds the shell around one engine, into cards/ under the project's build folder:
 #   NAME-BITS.so        the fast card           target card_NAME_BITS, part of cards_NAME
 #   NAME-BITS.debug.so  waves and assertions    target card_NAME_BITS_debug, part of cards_NAME_debug; on demand
 #   NAME-BITS.coverage.so   the debug card with line and toggle counts; its targets end in _coverage; on demand
 #   NAME-BITS.f         the manifest: every source, a line each; the last is the top, with the parameters set
-# IN_BITS and OUT_BITS are the engine's stream widths, STREAM_BITS by default. ERROR and REGISTERS say which
-# optional outputs it has: see docs/engines.md. List packages before the sources that use them.
+# The engine's ports are read from the module, unless an argument of the last row declares them. docs/engines.md has
+# every argument. List packages before the sources that use them.
 include_guard(GLOBAL)
+include(${CMAKE_CURRENT_LIST_DIR}/card_memory.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/card_ports.cmake)
 
 cmake_path(SET starling_root NORMALIZE ${CMAKE_CURRENT_LIST_DIR}/../..)
 set(STARLING_RTL_DIR ${starling_root}rtl CACHE INTERNAL "")
@@ -71,18 +76,35 @@ function(starling_add_card_variant target file_name sources variant)
 endfunction()
 
 function(starling_add_card name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "ERROR;REGISTERS" "ENGINE;STREAM_BITS;IN_BITS;OUT_BITS" "SOURCES;PARAMETERS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "ERROR;REGISTERS;MEMORY;RESIDENT;ON_DEMAND"
+    "ENGINE;STREAM_BITS;IN_BITS;OUT_BITS;CLOCK;RESET;RESET_N;INPUT;OUTPUT;INTERRUPT" "SOURCES;PARAMETERS;CONNECT")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_ENGINE OR NOT arg_SOURCES OR NOT arg_STREAM_BITS MATCHES "^(64|128|256|512)$"
      OR NOT name MATCHES "^[A-Za-z0-9_]+$")
     message(FATAL_ERROR "starling_add_card(${name}) needs a name of letters, digits and _, an ENGINE, SOURCES, "
                         "and STREAM_BITS of 64, 128, 256 or 512")
   endif()
   set(stream_bits ${arg_STREAM_BITS})
-  foreach(width IN_BITS OUT_BITS)
-    if(NOT arg_${width})
-      set(arg_${width} ${stream_bits})
-    endif()
+  set(engine_sources "")
+  foreach(source IN LISTS arg_SOURCES)
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    list(APPEND engine_sources ${source})
   endforeach()
+
+  # What goes into starling_card.sv.in, as for the plainest card. The steps below add to it.
+  set(sources
+    shell/shell_map_pkg common/axis_packer common/axis_splitter common/event_counter common/skid_buffer
+    shell/axil_slave shell/job_receiver shell/job_sender shell/shell_egress shell/shell_ingress shell/shell_registers
+    shell/shell)
+  foreach(text before_shell before_engine shell_control memory_ports master_bits)
+    set(${text} "")
+  endforeach()
+  set(engine_irq 0)
+  if(arg_IN_BITS OR arg_OUT_BITS OR arg_ERROR OR arg_REGISTERS)
+    starling_declare_ports()
+  else()
+    starling_map_ports()
+  endif()
+  starling_attach_memory()
 
   set(parameters "")
   if(arg_PARAMETERS)
@@ -90,27 +112,12 @@ function(starling_add_card name)
     list(JOIN arg_PARAMETERS ", " parameters)
     set(parameters "#(${parameters})")
   endif()
-  set(tie_offs "")
-  if(NOT arg_ERROR)
-    string(APPEND tie_offs "  assign error_o = 1'b0;\n")
-  endif()
-  if(NOT arg_REGISTERS)
-    string(APPEND tie_offs "  assign reg_rdata_o = '0;\n")
-  endif()
-
   set(card ${name}-${stream_bits})
   set(top ${PROJECT_BINARY_DIR}/cards/${card}/starling_card.sv)
   configure_file(${STARLING_RTL_DIR}/shell/starling_card.sv.in ${top} @ONLY)
 
-  set(sources
-    shell/shell_map_pkg common/axis_packer common/axis_splitter common/event_counter common/skid_buffer
-    shell/axil_slave shell/job_receiver shell/job_sender shell/shell_egress shell/shell_ingress shell/shell_registers
-    shell/shell)
   list(TRANSFORM sources REPLACE "^.+$" "${STARLING_RTL_DIR}/\\0.sv")
-  foreach(source IN LISTS arg_SOURCES)
-    cmake_path(ABSOLUTE_PATH source NORMALIZE)
-    list(APPEND sources ${source})
-  endforeach()
+  list(APPEND sources ${engine_sources})
   list(REMOVE_DUPLICATES sources)
   list(APPEND sources ${top})
   list(JOIN sources "\n" manifest)
@@ -126,4 +133,7 @@ function(starling_add_card name)
       add_dependencies(${group} card_${name}_${stream_bits}${suffix})
     endforeach()
   endforeach()
+  if(arg_ON_DEMAND)
+    set_target_properties(card_${name}_${stream_bits} PROPERTIES EXCLUDE_FROM_ALL TRUE)
+  endif()
 endfunction()

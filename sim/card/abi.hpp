@@ -1,12 +1,38 @@
 // The C interface between the simulator and a loadable card. Any change to it raises kCardAbiVersion.
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <cstdint>
 
 namespace starling::sim {
 
-inline constexpr std::uint32_t kCardAbiVersion = 1;
+inline constexpr std::uint32_t kCardAbiVersion = 2;
 inline constexpr const char* kCardEntryName = "starling_card_entry";
+
+/// An AXI4 master. The slave's side is set before a clock, and the master's is what stood at that clock's edge.
+struct MasterPins {
+  struct Address {
+    std::uint64_t address;
+    std::uint16_t id;
+    std::uint8_t length, size, kind;
+    bool valid;
+
+    friend bool operator==(const Address&, const Address&) = default;
+  };
+  struct Master {
+    Address read, write;
+    std::array<std::byte, 64> w_data;
+    std::uint64_t w_strobe;
+    bool w_last, w_valid, b_ready, r_ready;
+  } master;
+  struct Slave {
+    std::array<std::byte, 64> r_data;
+    std::uint16_t r_id, b_id;
+    bool ar_ready, aw_ready, w_ready, r_valid, r_last, b_valid;
+  } slave;
+  std::uint32_t bytes;  ///< Of the data bus.
+};
 
 /// The card's edge. Every output is a register, so it is valid from one clock to the next whatever the inputs do.
 struct CardPins {
@@ -24,6 +50,8 @@ struct CardPins {
     bool h2c_ready, c2h_last, c2h_valid, interrupt;
     bool aw_ready, w_ready, b_valid, ar_ready, r_valid;
   } out;
+  MasterPins* masters;  ///< As many as the entry says.
+  bool masters_reset;
 };
 
 struct CardSettings {
@@ -37,6 +65,7 @@ struct CardSettings {
 struct CardEntry {
   std::uint32_t abi_version;
   std::uint32_t stream_bytes;
+  std::uint32_t masters;
   /// Null if the waves cannot be written.
   void* (*create)(const CardSettings*);
   void (*destroy)(void* card);

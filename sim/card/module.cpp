@@ -16,6 +16,7 @@
 #include "Vcard.h"
 #include "abi.hpp"
 #include "hot_model.inc"
+#include "masters.hpp"
 
 namespace starling::sim {
 namespace {
@@ -66,8 +67,10 @@ class Card {
   const char* clock(CardPins& pins) noexcept {
     const char* failure = nullptr;
     drive(pins.in);
+    drive_masters(*top_, pins);
     try {
       settle(0);
+      sample_masters(*top_, pins);
       settle(1);
       if (rtl_failed) failure = (failure_ = take_rtl_failure()).c_str();
     } catch (const std::exception& error) {
@@ -156,5 +159,5 @@ const char* clock(void* card, CardPins* pins) { return static_cast<Card*>(card)-
 }  // namespace starling::sim
 
 extern "C" [[gnu::visibility("default")]] const starling::sim::CardEntry starling_card_entry = {
-    starling::sim::kCardAbiVersion, starling::sim::kStreamBytes, starling::sim::create, starling::sim::destroy,
-    starling::sim::clock};
+    starling::sim::kCardAbiVersion, starling::sim::kStreamBytes, starling::sim::count_masters<Vcard>(),
+    starling::sim::create,          starling::sim::destroy,      starling::sim::clock};

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "host/engines/bloom/scan.hpp"
 #include "host/engines/bloom/verify.hpp"
 #include "host/engines/reply_words.hpp"
 #include "starling/bloom.hpp"
@@ -14,14 +15,7 @@ constexpr double kNsInMs = 1e6;
 /// What is done with every block, wherever its hits came from.
 class Ledger {
  public:
-  Ledger(Corpus& corpus, const ScoreOptions& options) : corpus_(corpus), options_(options) {}
-
-  bool read(WordBlock& block) {
-    const std::size_t max_words = std::clamp<std::size_t>(options_.buffer_words, 1, kMaxPayloadBytes / 8);
-    bool more = false;
-    result.read_ms += thread_time_ns([&] { more = corpus_.read(block, max_words); }) / kNsInMs;
-    return more;
-  }
+  explicit Ledger(const ScoreOptions& options) : options_(options) {}
 
   void record(const BloomFilter& filter, const WordBlock& block, std::span<const std::uint32_t> hits, double progress) {
     if (options_.verify) verify_flags(filter, block.words, {hits.begin(), hits.end()}, result.words);
@@ -34,7 +28,6 @@ class Ledger {
   ScoreResult result;
 
  private:
-  Corpus& corpus_;
   const ScoreOptions& options_;
 };
 
@@ -66,28 +59,36 @@ class CpuScorer {
 
 }  // namespace
 
-ScoreResult score_documents(Device& device, Corpus& corpus, const Profile& profile, const ScoreOptions& options) {
-  device.require_engine(map::bloom::kIdentity, "bloom");
-  Ledger ledger(corpus, options);
-  std::optional<CpuScorer> cpu;
-  if (options.beside_cpu) cpu.emplace(profile, corpus);
-  std::optional<BloomFilter> filter;
-  std::optional<Tally> tally;
-  std::array<WordBlock, JobRing::kSlots> blocks;
-  std::vector<std::uint32_t> hits;
-  Timeline timeline(device.board());
-  JobRing ring(device, timeline);
+bool read_block(Corpus& corpus, const ScoreOptions& options, WordBlock& block, double& read_ms) {
+  const std::size_t max_words = std::clamp<std::size_t>(options.buffer_words, 1, kMaxPayloadBytes / 8);
+  bool more = false;
+  read_ms += thread_time_ns([&] { more = corpus.read(block, max_words); }) / kNsInMs;
+  return more;
+}
 
+void load_profile(Timeline& timeline, JobRing& ring, const Corpus& corpus, const Profile& profile,
+                  std::optional<BloomFilter>& filter, std::optional<Tally>& tally) {
   timeline.host("build filter", [&] { filter.emplace(profile); });
   Request load{.payload = filter->bytes()};
   load.args[map::bloom::kArgLoad] = 1;
   ring.submit("load filter", load);
   timeline.host("build weights", [&] { tally.emplace(profile, &corpus); });
+}
 
-  for (;;) {
-    WordBlock& block = blocks.at(ring.free_slot());
-    if (!ledger.read(block)) break;
-    ring.submit("scan", {.payload = std::as_bytes(block.words)}, [&, progress = corpus.progress()](const Reply& reply) {
+ScoreResult scan_blocks(Device& device, const Corpus& corpus, const Profile& profile, const ScoreOptions& options,
+                        const std::function<std::optional<Scan>(std::size_t slot)>& next) {
+  Ledger ledger(options);
+  std::optional<CpuScorer> cpu;
+  if (options.beside_cpu) cpu.emplace(profile, corpus);
+  std::optional<BloomFilter> filter;
+  std::optional<Tally> tally;
+  std::vector<std::uint32_t> hits;
+  Timeline timeline(device.board());
+  JobRing ring(device, timeline);
+
+  load_profile(timeline, ring, corpus, profile, filter, tally);
+  while (const std::optional<Scan> scan = next(ring.free_slot())) {
+    ring.submit("scan", scan->request, [&, &block = *scan->block, progress = scan->progress](const Reply& reply) {
       timeline.host("score", [&] {
         read_words(reply, hits);
         tally->add(block, hits);
@@ -108,10 +109,25 @@ ScoreResult score_documents(Device& device, Corpus& corpus, const Profile& profi
   return result;
 }
 
+ScoreResult score_documents(Device& device, Corpus& corpus, const Profile& profile, const ScoreOptions& options) {
+  device.require_engine(map::bloom::kIdentity, "bloom");
+  std::array<WordBlock, JobRing::kSlots> blocks;
+  double read_ms = 0;
+  ScoreResult result = scan_blocks(device, corpus, profile, options, [&](std::size_t slot) -> std::optional<Scan> {
+    WordBlock& block = blocks.at(slot);
+    if (!read_block(corpus, options, block, read_ms)) return std::nullopt;
+    return Scan{&block, {.payload = std::as_bytes(block.words)}, corpus.progress()};
+  });
+  result.read_ms = read_ms;
+  return result;
+}
+
 ScoreResult score_documents_on_cpu(Corpus& corpus, const Profile& profile, const ScoreOptions& options) {
-  Ledger ledger(corpus, options);
+  Ledger ledger(options);
   CpuScorer cpu(profile, corpus);
-  for (WordBlock block; ledger.read(block);) ledger.record(*cpu.filter, block, cpu.add(block), corpus.progress());
+  for (WordBlock block; read_block(corpus, options, block, ledger.result.read_ms);) {
+    ledger.record(*cpu.filter, block, cpu.add(block), corpus.progress());
+  }
   ledger.result.scores = cpu.tally->take_scores();
   ledger.result.cpu_ms = cpu.ms();
   return std::move(ledger.result);

@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <future>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -35,7 +36,7 @@ struct SimulationOptions {
 
 struct DeviceOptions {
   Board board = load_board();
-  /// "sim" runs the RTL in this process; "ipc://..." or "tcp://..." is a `starling serve`.
+  /// "sim" runs the RTL in this process; "ipc://..." or "tcp://..." is a `starling serve`; "/dev/xdma0" a board.
   std::string endpoint = "sim";
   std::filesystem::path keys;  ///< The client's CURVE key file, which tcp beyond loopback needs.
   sim::Conditions conditions;
@@ -43,9 +44,25 @@ struct DeviceOptions {
   std::size_t chunk_bytes = 256 * 1024;  ///< Of a ZeroMQ message, up to 1 MiB. It has no effect on cycles.
 };
 
+/// A run of card memory, which starts at a multiple of 64. Buffer, in memory.hpp, gives them out.
+struct Region {
+  std::uint64_t address = 0;
+  std::uint64_t bytes = 0;
+};
+
+/// How a job uses card memory. All four parts can run at once, and must not overlap. A job that only uploads or
+/// downloads leaves the engine out.
+struct Route {
+  std::optional<Region> upload;    ///< Takes the payload, which is otherwise the engine's input.
+  std::optional<Region> download;  ///< Gives the reply, which is otherwise the engine's output.
+  std::optional<Region> source;    ///< The engine's input.
+  std::optional<Region> sink;      ///< Room for the engine's output: a multiple of 64 bytes.
+};
+
 struct Request {
   std::array<std::uint32_t, map::shell::kArgWords> args{};
   std::span<const std::byte> payload;  ///< Not copied: it must outlive the Job.
+  Route route;
 };
 
 /// The shell's counts for one job, in clocks.
@@ -65,7 +82,10 @@ struct Reply {
   sim::JobTiming timing;
   std::uint64_t bytes_in = 0;  ///< Over the link, with the framing.
   std::uint64_t bytes_out = 0;
+  std::uint64_t sunk_bytes = 0;  ///< What the engine wrote to the route's sink.
 };
+
+class Heap;
 
 /// A request on its way. Dropping a job cancels it, or waits for it if it has begun, so its payload is then free.
 class Job {
@@ -102,7 +122,7 @@ class Device {
   /// Waits for the job that is running, and cancels the rest.
   ~Device();
 
-  /// Returns at once. Throws InputError for a payload past kMaxPayloadBytes.
+  /// Returns at once. Throws InputError for a payload past kMaxPayloadBytes, or a route that the card lacks.
   [[nodiscard]] Job submit(const Request& request);
 
   std::uint32_t read32(std::uint32_t address);
@@ -113,12 +133,19 @@ class Device {
   /// Throws InputError unless the engine's first register reads `identity`.
   void require_engine(std::uint32_t identity, std::string_view name);
 
+  /// Polls until the engine has raised its interrupt, and clears that. A simulated card runs a few clocks for each
+  /// poll. Throws DeviceError (`stalled`) after `polls`.
+  void await_interrupt(std::uint32_t polls = 1'000'000);
+
   /// Stops the DMA and resets the engine, which forgets what it had loaded.
   void reset();
 
   [[nodiscard]] const Board& board() const;
 
  private:
+  friend class Buffer;
+  [[nodiscard]] std::shared_ptr<Heap> heap();
+
   class State;
   std::unique_ptr<State> state_;
 };

@@ -8,6 +8,26 @@ foreach(lanes 4 8 16)
   math(EXPR hit_bits "64 + 64 * (${lanes} / 16)")
   starling_add_card(bloom ENGINE bloom_engine SOURCES ${sources} PARAMETERS Lanes=${lanes}
     STREAM_BITS ${bits} OUT_BITS ${hit_bits} ERROR REGISTERS)
+  starling_add_card(bloom_resident ENGINE bloom_engine SOURCES ${sources} PARAMETERS Lanes=16
+    STREAM_BITS ${bits} IN_BITS 512 OUT_BITS 128 ERROR REGISTERS RESIDENT ON_DEMAND)
 endforeach()
+
+# The Vitis tutorial's kernel, as lanes:stream bits. Its own board has all three of its sizes.
+set(sources bloom_map_pkg.sv bloom_pkg.sv bloom_hash.sv bloom_flags_engine.sv ../murmur/murmur_multiply.sv
+  ../murmur/murmur_finish.sv ../common/delay_line.sv)
+list(TRANSFORM sources PREPEND ${STARLING_RTL_DIR}/bloom/)
+foreach(size 8:128 8:256 4:512 8:512 16:512)
+  string(REPLACE : ";" size ${size})
+  list(POP_FRONT size lanes bits)
+  math(EXPR in_bits "32 * ${lanes}")
+  math(EXPR out_bits "8 * ${lanes}")
+  starling_add_card(bloom_flags${lanes} ENGINE bloom_flags_engine SOURCES ${sources} PARAMETERS Lanes=${lanes}
+    STREAM_BITS ${bits} IN_BITS ${in_bits} OUT_BITS ${out_bits} ERROR REGISTERS RESIDENT ON_DEMAND)
+endforeach()
+
 starling_command_needs_engine(score bloom)
+starling_command_needs_engine(score_resident bloom_resident)
+starling_command_needs_engine(score_ladder bloom)
+starling_command_needs_engine(score_ladder bloom_flags8)
+starling_command_needs(score_ladder_u200 cards_bloom_flags4 cards_bloom_flags16)
 starling_command_needs_engine(demo bloom)

@@ -1,0 +1,1 @@
+starling_add_layer(memory buffer.cpp heap.cpp route.cpp)

@@ -1,0 +1,1 @@
+starling_add_layer(resident ladder.cpp resident.cpp)
