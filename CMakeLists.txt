@@ -24,6 +24,14 @@ include(scripts/cmake/cards.cmake)
 
 add_subdirectory(sim)
 add_subdirectory(host)
+add_executable(Starling::cli ALIAS starling_cli)
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(scripts/cmake/install.cmake)
+else()
+  # A project that fetches Starling builds only what it uses.
+  set_directory_properties(PROPERTIES EXCLUDE_FROM_ALL TRUE)
+endif()
 
 if(STARLING_TESTS)
   enable_testing()

@@ -10,6 +10,9 @@ namespace starling::sim {
 namespace {
 
 constexpr std::uint64_t kBurstLength = 8;
+// The controller's own delays, in its clocks, each of which lasts a burst. They are assumed, not from a data sheet.
+constexpr double kClocksForRequest = 1;
+constexpr double kClocksToOpenRow = 2;
 
 }  // namespace
 
@@ -64,6 +67,7 @@ Dram::Slot Dram::access(std::uint64_t address, std::uint64_t bytes, bool write, 
     whole = {at == address ? part.begin : whole.begin, part.end};
     at = stop;
   }
+  command_at_ += kClocksForRequest * burst_ns_;
   return whole;
 }
 
@@ -72,7 +76,7 @@ Dram::Slot Dram::access_row(std::uint64_t page, std::uint64_t bursts, bool write
   double at = std::max(now, command_at_);
   if (Bank& bank = banks_[page % banks_.size()]; bank.row != page) {
     // The controller turns to a request only when it has issued the last command of the one before.
-    double opened = std::max(now, command_at_ - burst_ns_);
+    double opened = std::max(now, command_at_ + (kClocksToOpenRow - 1) * burst_ns_);
     if (bank.row != kClosed) opened = std::max(opened, bank.may_close_at) + config_.rp_ns;
     bank = {page, opened + config_.ras_ns};
     at = std::max(at, opened + config_.rcd_ns);
@@ -95,7 +99,7 @@ void Dram::refresh_until(double now) {
   for (; refresh_at_ <= now; refresh_at_ += config_.refi_ns) {
     double closed = std::max(command_at_, refresh_at_);
     for (const Bank& bank : banks_) closed = std::max(closed, bank.may_close_at);
-    command_at_ = closed + config_.rp_ns + config_.rfc_ns + burst_ns_;
+    command_at_ = closed + config_.rp_ns + config_.rfc_ns;
   }
   std::ranges::fill(banks_, Bank{});
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <functional>
+#include <mutex>
 #include <thread>
 
 #include "host/device/framing.hpp"
@@ -10,6 +11,7 @@
 #include "host/device/memory/route.hpp"
 #include "host/device/sim_transport.hpp"
 #include "host/device/work_queue.hpp"
+#include "host/device/xdma/transport.hpp"
 #include "host/device/zmq/client.hpp"
 
 namespace starling {
@@ -24,6 +26,8 @@ std::unique_ptr<Transport> open_transport(std::string_view engine_or_card, const
   const auto chosen = options.board.cards.find(std::string(engine_or_card));
   const std::string_view card = chosen == options.board.cards.end() ? engine_or_card : chosen->second;
   if (options.endpoint == "sim") return open_simulation(card, options.board, options.conditions, options.simulation);
+  if (options.endpoint.starts_with('/'))
+    return xdma::open_transport(xdma::open_driver(options.endpoint), options.board);
   return remote::connect(card, options);
 }
 
@@ -129,6 +133,13 @@ class Device::State {
     });
   }
 
+  /// Read when first needed, so that a card without memory is never asked.
+  std::uint32_t routes() {
+    const std::lock_guard lock(routes_mutex_);
+    if (!routes_) routes_ = access([this] { return transport->read32(shell::kRegRoutes); });
+    return *routes_;
+  }
+
   void reset() const {
     transport->reset();
     transport->write32(shell::kRegReset, 1);
@@ -137,7 +148,6 @@ class Device::State {
   const std::unique_ptr<Transport> transport;
   const Board board;
   const std::shared_ptr<Heap> heap = std::make_shared<Heap>(board.memory);
-  std::uint32_t routes = 0;
 
  private:
   void try_reset() const {
@@ -149,6 +159,8 @@ class Device::State {
   }
 
   std::uint32_t tag_ = 0;
+  std::mutex routes_mutex_;
+  std::optional<std::uint32_t> routes_;
   WorkQueue<std::function<void()>> tasks_;
   std::jthread worker_;
 };
@@ -167,7 +179,6 @@ Device::Device(std::unique_ptr<Transport> transport, Board board)
     throw DeviceError(Kind::protocol, fmt::format("the card's shell has version {}, and this library drives version {}",
                                                   version, shell::kVersion));
   }
-  state_->routes = read32(shell::kRegRoutes);
 }
 
 Device::Device(Device&&) noexcept = default;
@@ -178,7 +189,7 @@ Job Device::submit(const Request& request) {
   if (request.payload.size() > kMaxPayloadBytes) {
     throw InputError(fmt::format("a job holds at most {} bytes, not {}", kMaxPayloadBytes, request.payload.size()));
   }
-  if (uses_memory(request.route)) check_route(request, state_->routes, state_->board.memory);
+  if (uses_memory(request.route)) check_route(request, state_->routes(), state_->board.memory);
   auto cancelled = std::make_shared<std::atomic<bool>>(false);
   auto reply = state_->enqueue([state = state_.get(), request, cancelled] {
     if (*cancelled) throw cancellation();
@@ -214,7 +225,7 @@ void Device::await_interrupt(std::uint32_t polls) {
 }
 
 std::shared_ptr<Heap> Device::heap() {
-  if (state_->routes == 0) throw InputError("the card has no way to card memory: starling_add_card needs MEMORY");
+  if (state_->routes() == 0) throw InputError("the card has no way to card memory: starling_add_card needs MEMORY");
   return state_->heap;
 }
 

@@ -12,6 +12,7 @@
 # The engine's ports are read from the module, unless an argument of the last row declares them. docs/engines.md has
 # every argument. List packages before the sources that use them.
 include_guard(GLOBAL)
+cmake_policy(VERSION 3.25)
 include(${CMAKE_CURRENT_LIST_DIR}/card_memory.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/card_ports.cmake)
 

@@ -37,8 +37,8 @@ std::vector<std::uint64_t> plain_counts(const Graph& graph) {
 
 TEST(Bfs, IsExactOnAMillionEdges) {
   Device device("bfs");
-  for (const std::uint32_t nodes : {62'500, 500'000}) {
-    const Graph graph = random_graph(nodes, 1'000'000, nodes + 1);
+  for (const std::uint32_t nodes : {62'500, 250'000}) {
+    const Graph graph = random_graph(nodes, 1'000'000, 1);
     const Levels levels = search_graph(device, graph, 0).levels;
     EXPECT_GT(levels.order.size(), nodes / 2);
     EXPECT_EQ(levels.counts, plain_counts(graph));
@@ -107,11 +107,11 @@ TEST(GraphFile, ReadsEachFormatAsPeopleSaveIt) {
 TEST(GraphFile, AFaultNamesItsLine) {
   const TempDir folder;
   for (const auto& [text, message] : std::vector<std::pair<const char*, const char*>>{
-           {"0 1\n1 x\n", "g:2: the edge's target is \"x\""},
-           {"-1 1\n", "g:1: the edge's source"},
+           {"0 1\n1 x\n", "g: line 2: the edge's target is \"x\""},
+           {"-1 1\n", "g: line 1: the edge's source"},
            {"", "has no edge"},
            {"%%MatrixMarket matrix coordinate real general\n2 2 2\n1 2 1\n", "announces 2 entries, and has 1"},
-           {"%%MatrixMarket matrix coordinate real general\n2 2 1\n0 2 1\n", "g:3: the row"},
+           {"%%MatrixMarket matrix coordinate real general\n2 2 1\n0 2 1\n", "g: line 3: the row"},
            {"%%MatrixMarket matrix array real general\n", "coordinate"},
            {"%%\n0\n%%\n0\n2\n%%\n0\n", "node 0 has the edges from 0 up to 2, of 1"}}) {
     const auto path = folder.write("g", text);

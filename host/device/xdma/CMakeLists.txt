@@ -1,0 +1,1 @@
+starling_add_layer(xdma driver.cpp transport.cpp)

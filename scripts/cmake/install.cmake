@@ -1,0 +1,102 @@
+# find_package(Starling) from the build folder or an install, and the Debian package. An install can be moved:
+#   bin/starling           a link into lib/starling
+#   lib/starling/          what lies beside libstarling.so in the build folder: programs, cards, data
+#   include/starling/
+#   share/starling/        what a user's card is built from, laid out as in the checkout
+include(CMakePackageConfigHelpers)
+
+set(headers "${PROJECT_SOURCE_DIR}/host/include;${PROJECT_SOURCE_DIR}/sim/include;${PROJECT_BINARY_DIR}/include")
+set(data ${PROJECT_SOURCE_DIR})
+configure_file(${CMAKE_CURRENT_LIST_DIR}/StarlingConfig.cmake.in cmake/StarlingConfig.cmake @ONLY)
+write_basic_package_version_file(cmake/StarlingConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+set(headers "\${starling_library_folder}/../../include")
+set(data "\${CMAKE_CURRENT_LIST_DIR}/../../../share/starling")
+configure_file(${CMAKE_CURRENT_LIST_DIR}/StarlingConfig.cmake.in install/StarlingConfig.cmake @ONLY)
+
+set(home lib/starling)
+install(FILES ${PROJECT_BINARY_DIR}/install/StarlingConfig.cmake ${PROJECT_BINARY_DIR}/cmake/StarlingConfigVersion.cmake
+  DESTINATION ${home}/cmake)
+install(DIRECTORY host/include/ sim/include/ ${PROJECT_BINARY_DIR}/include/ DESTINATION include)
+install(DIRECTORY rtl fpga_constraints DESTINATION share/starling)
+install(DIRECTORY sim/card DESTINATION share/starling/sim)
+install(DIRECTORY scripts/cmake DESTINATION share/starling/scripts)
+install(DIRECTORY docs DESTINATION share/doc/starling)
+install(FILES LICENSE DESTINATION share/doc/starling RENAME copyright)
+foreach(folder advise/openmp blocks examples vivado)
+  cmake_path(GET folder PARENT_PATH parent)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/${folder} DESTINATION ${home}/${parent} OPTIONAL)
+endforeach()
+install(PROGRAMS ${PROJECT_BINARY_DIR}/starling-cc ${PROJECT_BINARY_DIR}/starling-c++ DESTINATION ${home} OPTIONAL)
+foreach(program starling starling-cc starling-c++)
+  if(program STREQUAL starling OR EXISTS ${PROJECT_BINARY_DIR}/${program})
+    file(CREATE_LINK ../${home}/${program} ${PROJECT_BINARY_DIR}/install/${program} SYMBOLIC)
+    install(FILES ${PROJECT_BINARY_DIR}/install/${program} DESTINATION bin)
+  endif()
+endforeach()
+
+# `dist` builds all that an install can carry. The cards that are built on demand are installed if they are there.
+add_custom_target(dist)
+
+# A card's manifest names its sources by where they will lie.
+function(starling_install_manifest card)
+  file(READ ${PROJECT_BINARY_DIR}/cards/${card}.f manifest)
+  string(REPLACE ${PROJECT_BINARY_DIR}/cards/ "" manifest "${manifest}")
+  string(REPLACE ${STARLING_RTL_DIR}/ ../../../share/starling/rtl/ manifest "${manifest}")
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/install/${card}.f CONTENT "@manifest@" @ONLY)
+  install(FILES ${PROJECT_BINARY_DIR}/install/${card}.f DESTINATION ${home}/cards)
+  install(DIRECTORY ${PROJECT_BINARY_DIR}/cards/${card} DESTINATION ${home}/cards)
+endfunction()
+
+# Each program and loadable library of a source folder, and of those below it, goes where it lies in the build folder.
+function(starling_install_targets folder)
+  get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(type ${target} TYPE)
+    set(output "")
+    if(type STREQUAL EXECUTABLE)
+      get_target_property(output ${target} RUNTIME_OUTPUT_DIRECTORY)
+    elseif(type MATCHES "SHARED|MODULE")
+      get_target_property(output ${target} LIBRARY_OUTPUT_DIRECTORY)
+    elseif(type MATCHES STATIC)
+      get_target_property(output ${target} ARCHIVE_OUTPUT_DIRECTORY)
+    endif()
+    if(NOT output OR target MATCHES "_coverage$")
+      continue()
+    endif()
+    cmake_path(RELATIVE_PATH output BASE_DIRECTORY ${PROJECT_BINARY_DIR})
+    set_target_properties(${target} PROPERTIES INSTALL_RPATH $ORIGIN)
+    install(TARGETS ${target} DESTINATION ${home}/${output} OPTIONAL)
+    add_dependencies(dist ${target})
+    if(target MATCHES "^card_(.+)_([0-9]+)$")
+      starling_install_manifest(${CMAKE_MATCH_1}-${CMAKE_MATCH_2})
+    endif()
+  endforeach()
+  get_directory_property(below DIRECTORY ${folder} SUBDIRECTORIES)
+  list(REMOVE_ITEM below ${PROJECT_SOURCE_DIR}/tests)
+  foreach(subfolder IN LISTS below)
+    starling_install_targets(${subfolder})
+  endforeach()
+endfunction()
+starling_install_targets(${PROJECT_SOURCE_DIR})
+
+# slang's libraries go along, in a folder of their own, since its fmt and C++ runtime are for the estimator alone.
+if(TARGET starling-estimator)
+  set_target_properties(starling-estimator PROPERTIES INSTALL_RPATH $ORIGIN/slang)
+  install(CODE "
+    if(EXISTS [[$<TARGET_FILE:starling-estimator>]])
+      file(GET_RUNTIME_DEPENDENCIES EXECUTABLES [[$<TARGET_FILE:starling-estimator>]]
+        RESOLVED_DEPENDENCIES_VAR libraries CONFLICTING_DEPENDENCIES_PREFIX ignored POST_EXCLUDE_REGEXES ^/lib ^/usr/lib)
+      file(INSTALL \${libraries} DESTINATION \"\${CMAKE_INSTALL_PREFIX}/${home}/slang\" FOLLOW_SYMLINK_CHAIN)
+    endif()")
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME starling)
+set(CPACK_PACKAGE_CONTACT "The Starling project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "Co-design kit for Xilinx 7-series FPGAs")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake (>= 3.25), g++, libgtest-dev, make, verilator, zlib1g-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-19, yosys")
+include(CPack)
