@@ -24,6 +24,7 @@ class LoadedCard {
 
   [[nodiscard]] std::uint64_t cycle() const { return cycle_; }
   [[nodiscard]] std::uint32_t stream_bytes() const { return entry_->stream_bytes; }
+  [[nodiscard]] bool has_memory() const { return memory_ != nullptr; }
   /// Clocks since data last moved to or from card memory.
   [[nodiscard]] std::uint64_t memory_idle_for() const { return memory_ ? cycle_ - memory_->active_at() : UINT64_MAX; }
   /// Throws a violation that names the present cycle.

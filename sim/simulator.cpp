@@ -67,6 +67,10 @@ Packet Simulator::receive() {
 void Simulator::stop_dma() {
   card_.recovering = true;
   registers_.abandon();
+  // Stopping XDMA takes the host microseconds, in which an upload that has all its data ends.
+  constexpr int kClocksToStop = 1000;
+  card_.pins.in = {};
+  for (int clock = 0; clock < kClocksToStop && card_.has_memory(); ++clock) card_.clock();
   exchange_.reset();
   reply_.reset();
 }

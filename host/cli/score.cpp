@@ -1,7 +1,7 @@
 #include <ostream>
 
 #include "host/cli/device_flags.hpp"
-#include "host/cli/score_resident.hpp"
+#include "host/cli/score_reports.hpp"
 #include "host/cli/summaries.hpp"
 #include "host/formats/csv.hpp"
 #include "starling/scoring.hpp"

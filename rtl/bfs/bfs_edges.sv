@@ -65,7 +65,7 @@ module bfs_edges (
       m_edges_arlen   <= last_burst ? 8'(left_q[BurstBits-1:0]) : 8'(to_boundary);
       m_edges_arvalid <= 1'b1;
       word_q          <= {word_q[35:BurstBits] + 1'b1, BurstBits'(0)};
-      left_q          <= left_q + ~32'(to_boundary);
+      left_q          <= left_q + ~(32'(to_boundary));
       asking_q        <= !last_burst;
     end
     edges_owed_q <= edges_owed_q + (m_edges_arvalid && m_edges_arready ? 9'(m_edges_arlen) + 1'b1 : '0) -

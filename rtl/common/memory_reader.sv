@@ -54,7 +54,7 @@ module memory_reader #(
       arlen_o   <= last_burst ? 8'(unasked_q[BurstBits-1:0]) : 8'(to_boundary);
       arvalid_o <= 1'b1;
       at_q      <= {at_q[AtBits-1:BurstBits] + 1'b1, BurstBits'(0)};
-      unasked_q <= unasked_q + ~LeftBits'(to_boundary);
+      unasked_q <= unasked_q + ~(LeftBits'(to_boundary));
       asking_q  <= !last_burst;
     end
     owed_q <= owed_q + (arvalid_o && arready_i ? arlen_o + 1'b1 : '0) - 8'(queued && out_tready_i);

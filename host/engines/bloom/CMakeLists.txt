@@ -1,1 +1,1 @@
-starling_add_layer(resident ladder.cpp resident.cpp)
+starling_add_layer(resident further_profile.cpp ladder.cpp resident.cpp)

@@ -7,6 +7,7 @@
 
 #include "starling/bloom.hpp"
 #include "starling/memory.hpp"
+#include "starling/workload.hpp"
 
 namespace starling {
 
@@ -37,6 +38,10 @@ class ResidentCorpus {
   Timing upload_;
   double read_ms_ = 0;
 };
+
+/// Another profile for a corpus that open_workload() opened, in that corpus's ids. For terms it reads `docs` again.
+[[nodiscard]] Profile open_further_profile(const ResidentCorpus& resident, const std::filesystem::path& docs,
+                                           const std::filesystem::path& profile, const WorkloadOptions& options = {});
 
 struct LadderStep {
   std::string name;
