@@ -1,0 +1,277 @@
+#include "host/estimate/check.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "host/estimate/yosys.hpp"
+#include "starling/error.hpp"
+
+namespace starling::estimate {
+namespace {
+
+struct Case {
+  VivadoResult vivado;
+  std::string name;
+  std::string group;  ///< The first-level folder.
+  std::string problem;
+  std::optional<Cells> cells;  ///< Only if nothing was left out.
+  bool read = false;
+  Totals totals;
+  double wall_s = 0;
+  std::optional<Synthesis> yosys;
+};
+
+using Cases = std::vector<const Case*>;
+
+double signed_error(std::uint64_t estimated, std::uint64_t actual) {
+  return 100 * (static_cast<double>(estimated) - static_cast<double>(actual)) /
+         std::max(static_cast<double>(actual), 1.0);
+}
+
+/// By linear interpolation. NaN for no values.
+double percentile(std::vector<double> values, double share) {
+  if (values.empty()) return NAN;
+  std::ranges::sort(values);
+  const double place = share * (values.size() - 1);
+  return std::lerp(values[std::floor(place)], values[std::ceil(place)], place - std::floor(place));
+}
+
+Case run_case(const VivadoResult& vivado, const std::filesystem::path& folder, const CheckOptions& options) {
+  const std::filesystem::path relative = vivado.report.lexically_relative(folder);
+  Case result{vivado, relative.string(), relative.begin()->string()};
+  try {
+    Sources sources = sources_behind(vivado, folder);
+    const auto start = std::chrono::steady_clock::now();
+    const Estimate estimate = estimate_rtl(sources);
+    result.wall_s = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    result.read = true;
+    result.totals = totals_of(estimate.cells);
+    if (estimate.lower_bound()) result.problem = "lower bound: " + estimate.uncosted[0].text;
+    if (!estimate.lower_bound()) result.cells = estimate.cells;
+    sources.files = estimate.files;
+    if (options.yosys_seconds > 0 && result.cells)
+      result.yosys = synthesise(sources, {false, std::chrono::seconds(options.yosys_seconds)});
+  } catch (const Error& error) {
+    result.problem = error.what();
+  }
+  return result;
+}
+
+/// Coordinate descent on the mean size of the logarithmic error, which one odd design cannot dominate.
+Calibration fit(const Cases& cases) {
+  Calibration best;
+  const auto descend = [&](std::initializer_list<double Calibration::*> constants, bool for_slices) {
+    const auto loss = [&](const Calibration& calibration) {
+      double sum = 0;
+      for (const Case* each : cases) {
+        const Totals totals = totals_of(each->cells.value_or(Cells{}), calibration);
+        const std::uint64_t actual = for_slices ? each->vivado.slices.value_or(0) : each->vivado.luts;
+        if (actual > 0)
+          sum += std::abs(std::log(((for_slices ? totals.slices : totals.luts).value + 0.5) / (actual + 0.5)));
+      }
+      return sum;
+    };
+    for (int round = 0; round < 30; ++round) {
+      for (const auto constant : constants) {
+        for (const double step : {-0.2, -0.05, -0.01, 0.01, 0.05, 0.2}) {
+          Calibration trial = best;
+          trial.*constant = std::max(0.0, trial.*constant + step);
+          if (loss(trial) < loss(best)) best = trial;
+        }
+      }
+    }
+  };
+  descend({&Calibration::per_mapped_lut, &Calibration::per_lut_pair}, false);
+  descend({&Calibration::slices_per_lut, &Calibration::slices_per_ff, &Calibration::slices_per_control_set}, true);
+  return best;
+}
+
+void refit(std::vector<Case>& all, const Cases& whole, report::Report& report) {
+  std::map<std::string, Calibration> without;
+  for (Case& each : all) {
+    if (!each.cells) continue;
+    if (!without.contains(each.group)) {
+      Cases others = whole;
+      std::erase_if(others, [&](const Case* other) { return other->group == each.group; });
+      without[each.group] = fit(others);
+    }
+    each.totals = totals_of(*each.cells, without[each.group]);
+  }
+  const Calibration fitted = fit(whole);
+  report.section("")
+      .group("constants", fmt::format("Constants fitted to all; the errors leave each of the {} folders out in turn",
+                                      without.size()))
+      .add("per_mapped_lut", "Per mapped LUT", fitted.per_mapped_lut)
+      .add("per_lut_pair", "Share of LUT pairs formed", fitted.per_lut_pair)
+      .add("slices_per_lut", "Slices per LUT", fitted.slices_per_lut)
+      .add("slices_per_ff", "Slices per flip-flop", fitted.slices_per_ff)
+      .add("slices_per_control_set", "Slices per control set", fitted.slices_per_control_set);
+}
+
+/// What an estimator says of one design.
+struct Figures {
+  std::uint64_t luts = 0, ffs = 0, bram18 = 0, dsps = 0;
+  std::optional<std::uint64_t> slices;
+};
+
+Figures modelled(const Case& each) {
+  const Totals& totals = each.totals;
+  return {totals.luts.value, totals.ffs.value, totals.bram18.value, totals.dsps.value, totals.slices.value};
+}
+
+Figures synthesised(const Case& each) {
+  const Synthesis yosys = each.yosys.value_or(Synthesis{});
+  return {yosys.luts, yosys.ffs, yosys.bram18, yosys.dsps};
+}
+
+void add_errors(report::Table& table, const std::string& label, const Cases& cases,
+                Figures (*figures_of)(const Case&)) {
+  if (cases.empty()) return;
+  std::vector<double> luts, ffs, slices;
+  std::array<std::uint32_t, 2> brams{}, dsps{};
+  const auto tally = [](std::array<std::uint32_t, 2>& counts, std::uint64_t estimated, std::uint64_t actual) {
+    counts[0] += estimated == actual && actual > 0 ? 1 : 0;
+    counts[1] += estimated + actual > 0 ? 1 : 0;
+  };
+  for (const Case* each : cases) {
+    const Figures figures = figures_of(*each);
+    const VivadoResult& vivado = each->vivado;
+    luts.push_back(std::abs(signed_error(figures.luts, vivado.luts)));
+    if (figures.ffs + vivado.ffs > 0) ffs.push_back(std::abs(signed_error(figures.ffs, vivado.ffs)));
+    if (figures.slices && vivado.slices) slices.push_back(std::abs(signed_error(*figures.slices, *vivado.slices)));
+    tally(brams, figures.bram18, vivado.bram18);
+    tally(dsps, figures.dsps, vivado.dsps);
+  }
+  const auto error = [](const std::vector<double>& values, double share) {
+    return values.empty() ? report::Value() : report::Value(std::round(10 * percentile(values, share)) / 10);
+  };
+  table.row({label, cases.size(), error(luts, 0.5), error(luts, 0.9), error(ffs, 0.5), error(slices, 0.5), brams[0],
+             brams[1], dsps[0], dsps[1]});
+}
+
+Cases those(Cases cases, const std::function<bool(const Case&)>& wanted) {
+  std::erase_if(cases, [&](const Case* each) { return !wanted(*each); });
+  return cases;
+}
+
+void add_summary(report::Group& group, const Cases& whole) {
+  report::Table& table = group.table("errors", "Error against Vivado, of the designs that were costed in full",
+                                     {{"set", "Designs"},
+                                      {"designs", "Count"},
+                                      {"luts_median", "LUTs, median", "%"},
+                                      {"luts_p90", "90th", "%"},
+                                      {"ffs_median", "FFs, median", "%"},
+                                      {"slices_median", "Slices, median", "%"},
+                                      {"bram_exact", "BRAM exact"},
+                                      {"bram_used", "of"},
+                                      {"dsp_exact", "DSP exact"},
+                                      {"dsp_used", "of"}});
+  add_errors(table, "all", whole, modelled);
+  add_errors(table, "below 500 LUTs", those(whole, [](const Case& each) { return each.vivado.luts < 500; }), modelled);
+  add_errors(table, "500 to 5,000 LUTs",
+             those(whole, [](const Case& each) { return each.vivado.luts >= 500 && each.vivado.luts <= 5000; }),
+             modelled);
+  add_errors(table, "above 5,000 LUTs", those(whole, [](const Case& each) { return each.vivado.luts > 5000; }),
+             modelled);
+  const Cases both = those(whole, [](const Case& each) { return each.yosys.has_value(); });
+  add_errors(table, "that Yosys finished: the model", both, modelled);
+  add_errors(table, "that Yosys finished: Yosys", both, synthesised);
+
+  report::Group& held = group.group("range_holds", "Designs whose stated range holds Vivado's figure");
+  const auto add_held = [&](const char* key, const char* label, Amount Totals::*amount, auto actual) {
+    double inside = 0, count = 0;
+    for (const Case* each : whole) {
+      const std::optional<std::uint64_t> figure = each->vivado.*actual;
+      const Amount& stated = each->totals.*amount;
+      if (!figure || *figure + stated.value == 0) continue;
+      count += 1;
+      inside += stated.low <= *figure && *figure <= stated.high ? 1 : 0;
+    }
+    if (count > 0) held.add(key, label, std::lround(100 * inside / count), "%");
+  };
+  add_held("luts", "LUTs", &Totals::luts, &VivadoResult::luts);
+  add_held("ffs", "Flip-flops", &Totals::ffs, &VivadoResult::ffs);
+  add_held("slices", "Slices", &Totals::slices, &VivadoResult::slices);
+  add_held("bram18", "BRAM", &Totals::bram18, &VivadoResult::bram18);
+  add_held("dsps", "DSPs", &Totals::dsps, &VivadoResult::dsps);
+
+  if (both.empty()) return;
+  std::vector<double> ratios;
+  double ours = 0, theirs = 0;
+  for (const Case* each : both) {
+    const double yosys_s = each->yosys.value_or(Synthesis{}).wall_s;
+    ratios.push_back(yosys_s / each->wall_s);
+    ours += each->wall_s;
+    theirs += yosys_s;
+  }
+  group.add("speedup_median", "Faster than Yosys, median", percentile(ratios, 0.5), "x")
+      .add("speedup_sum", "Faster than Yosys, in sum", theirs / ours, "x");
+}
+
+void add_designs(report::Group& group, const std::vector<Case>& all) {
+  report::Table& table = group.table("designs", "Each estimate, followed by Vivado's figure",
+                                     {{"report", ""},
+                                      {"folder", "Folder"},
+                                      {"top", "Top"},
+                                      {"luts", "LUTs"},
+                                      {"vivado_luts", "V."},
+                                      {"lut_error", "Error", "%"},
+                                      {"ffs", "FFs"},
+                                      {"vivado_ffs", "V."},
+                                      {"slices", "Slices"},
+                                      {"vivado_slices", "V."},
+                                      {"bram18", "BRAM18"},
+                                      {"vivado_bram18", "V."},
+                                      {"dsps", "DSPs"},
+                                      {"vivado_dsps", "V."},
+                                      {"control_sets", ""},
+                                      {"carry4", ""},
+                                      {"wall_s", ""},
+                                      {"yosys_s", ""},
+                                      {"problem", ""}});
+  for (const Case& each : all) {
+    const VivadoResult& vivado = each.vivado;
+    const Figures ours = modelled(each);
+    const auto shown = [&](const auto& value) { return each.read ? report::Value(value) : report::Value(); };
+    table.row({each.name, each.group, vivado.top, shown(ours.luts), vivado.luts,
+               shown(std::lround(signed_error(ours.luts, vivado.luts))), shown(ours.ffs), vivado.ffs,
+               shown(ours.slices), vivado.slices, shown(ours.bram18), vivado.bram18, shown(ours.dsps), vivado.dsps,
+               each.cells.value_or(Cells{}).control_sets, each.cells.value_or(Cells{}).carry4, shown(each.wall_s),
+               each.yosys ? report::Value(each.yosys->wall_s) : report::Value(), each.problem});
+  }
+  for (const Case& each : all) {
+    if (!each.cells) group.note(each.name + ": " + each.problem);
+  }
+}
+
+}  // namespace
+
+report::Report check_folder(const std::filesystem::path& folder, const CheckOptions& options) {
+  const std::vector<VivadoResult> results = find_vivado_results(folder);
+  if (results.empty())
+    throw InputError(folder.string() + ": no Vivado utilisation report of a 7-series design is below it");
+  if (!can_read_rtl()) (void)estimate_rtl({});
+  std::vector<Case> all;
+  for (const VivadoResult& result : results) {
+    all.push_back(run_case(result, folder, options));
+    if (options.progress) options.progress(static_cast<double>(all.size()) / results.size());
+  }
+  Cases whole;
+  for (const Case& each : all) {
+    if (each.cells) whole.push_back(&each);
+  }
+  report::Report report;
+  if (options.refit) refit(all, whole, report);
+  add_designs(report.section(""), all);
+  report::Group& summary = report.section("Summary");
+  summary.add("found", "Designs found", all.size())
+      .add("read", "Read", std::ranges::count(all, true, &Case::read))
+      .add("costed", "Costed in full", whole.size());
+  add_summary(summary, whole);
+  return report;
+}
+
+}  // namespace starling::estimate

@@ -1,0 +1,105 @@
+// Runs the model, and turns its cells into Vivado's totals and a verdict on fit.
+#include "starling/estimate.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "host/estimate/wire.hpp"
+#include "host/formats/library_folder.hpp"
+#include "host/process/process.hpp"
+#include "starling/error.hpp"
+
+namespace starling::estimate {
+namespace {
+
+constexpr std::chrono::minutes kTimeLimit(10);
+constexpr std::uint64_t kBitsInALut = 64;
+
+/// Vivado's figure over the model's, at the 8th and the 92nd percentile of the designs in docs/estimator.md.
+struct Spread {
+  double low = 1, high = 1;
+};
+constexpr Spread kLutSpread{0.75, 1.3};
+constexpr Spread kFfSpread{0.9, 1.1};
+constexpr Spread kSliceSpread{0.75, 1.3};
+constexpr Spread kBramSpread{0.85, 1.1};
+constexpr Spread kDspSpread{0.85, 1.2};
+
+Amount amount(double value, Spread spread) {
+  const auto whole = [](double number) { return static_cast<std::uint64_t>(std::max(number, 0.0)); };
+  const double rounded = value > 0 ? std::max(std::round(value), 1.0) : 0;
+  return {whole(rounded), whole(std::round(rounded * spread.low)), whole(std::round(rounded * spread.high))};
+}
+
+std::filesystem::path estimator() { return formats::library_folder() / "starling-estimator"; }
+
+}  // namespace
+
+bool can_read_rtl() { return process::find_program(estimator()).has_value(); }
+
+Estimate estimate_rtl(const Sources& sources) {
+  if (!can_read_rtl()) {
+    throw InputError(
+        "this build has no slang, which the model needs to read RTL. Put micromamba, mamba or conda on the PATH and "
+        "run scripts/estimate; until then, --synth gives Yosys's figures");
+  }
+  for (const std::string& setting : sources.parameters) {
+    if (setting.find('=') == std::string::npos)
+      throw InputError(fmt::format("a parameter is NAME=VALUE, not {:?}", setting));
+  }
+  const process::Result result =
+      process::run({.program = estimator(), .input = encode(sources), .time_limit = kTimeLimit});
+  if (result.timed_out) throw InputError(fmt::format("the design passes the limit of {} minutes", kTimeLimit.count()));
+  if (result.signal != 0)
+    throw Error(fmt::format("the estimator ended on signal {}; it may have run out of memory", result.signal));
+  if (!result.ok()) throw InputError(result.errors);
+  return decode_estimate(result.output);
+}
+
+Totals totals_of(const Cells& cells, const Calibration& calibration) {
+  const double memory_luts = cells.ram_luts + cells.srl_luts;
+  const double logic = calibration.per_mapped_lut * (cells.mapped_luts - calibration.per_lut_pair * cells.lut_pairs);
+  const double luts = logic + cells.fixed_luts + memory_luts;
+  const double least = std::ceil(std::max({luts / 4, cells.ffs / 8, cells.carry4, cells.control_sets}));
+  const double slices = std::max(least, calibration.slices_per_lut * luts + calibration.slices_per_ff * cells.ffs +
+                                            calibration.slices_per_control_set * cells.control_sets);
+  Totals totals;
+  totals.luts = amount(luts, kLutSpread);
+  totals.ffs = amount(cells.ffs, kFfSpread);
+  totals.slices = amount(slices, kSliceSpread);
+  totals.clbs = amount(std::ceil(totals.slices.value / 2.0), kSliceSpread);
+  totals.bram18 = amount(cells.bram18, kBramSpread);
+  totals.dsps = amount(cells.dsps, kDspSpread);
+  totals.memory_luts = std::llround(memory_luts);
+  totals.least_slices = std::llround(least);
+  return totals;
+}
+
+std::vector<Demand> demands_on(const Part& part, const Estimate& estimate) {
+  const Totals totals = totals_of(estimate.cells);
+  // Where the data sheet gives no figure, the smallest share of any 7-series die stands in.
+  const std::uint64_t memory_luts =
+      part.distributed_ram_kb ? *part.distributed_ram_kb * 1024ULL / kBitsInALut : part.luts * 28ULL / 100;
+  return {{"LUTs", totals.luts.value, totals.luts.high, part.luts},
+          {"LUTs as memory", totals.memory_luts, totals.memory_luts, memory_luts},
+          {"flip-flops", totals.ffs.value, totals.ffs.high, part.ffs},
+          {"slices, packed tightly", totals.least_slices, totals.least_slices, part.slices},
+          {"BRAM18", totals.bram18.value, totals.bram18.high, part.bram18()},
+          {"DSPs", totals.dsps.value, totals.dsps.high, part.dsps},
+          {"I/O", estimate.io, estimate.io, part.user_io}};
+}
+
+const Part* smallest_part(const Estimate& estimate, std::string_view family) {
+  const Part* smallest = nullptr;
+  for (const Part& part : all_parts()) {
+    if ((!family.empty() && part.family != family) ||
+        std::ranges::any_of(demands_on(part, estimate), &Demand::is_short))
+      continue;
+    if (smallest == nullptr || part.luts < smallest->luts) smallest = &part;
+  }
+  return smallest;
+}
+
+}  // namespace starling::estimate

@@ -1,0 +1,20 @@
+// starling-estimator: reads Sources from standard input and writes an Estimate, both as in wire.hpp.
+// For bad input it writes the message to standard error and ends with status 2.
+#include <iostream>
+#include <sstream>
+
+#include "host/estimate/front/front.hpp"
+#include "host/estimate/wire.hpp"
+
+int main() {
+  using namespace starling::estimate;
+  try {
+    std::ostringstream request;
+    request << std::cin.rdbuf();
+    run_on_deep_stack([&] { std::cout << encode(estimate_design(read_design(decode_sources(request.str())))); });
+    return 0;
+  } catch (const std::exception& error) {
+    std::cerr << error.what();
+    return 2;
+  }
+}

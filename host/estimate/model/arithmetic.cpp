@@ -1,0 +1,188 @@
+// Carry chains, dividers, and multipliers with what folds into their DSP slices.
+#include <algorithm>
+
+#include "host/estimate/model/fabric.hpp"
+#include "host/estimate/netlist/words.hpp"
+#include "host/estimate/shapes.hpp"
+
+namespace starling::estimate {
+namespace {
+
+constexpr std::size_t kDspSumBits = 48;
+constexpr std::size_t kDspPreAdderBits = 25;
+
+ProductShape shape_of(const Cell& cell) {
+  return {static_cast<std::uint32_t>(cell.a.size()), static_cast<std::uint32_t>(cell.b.size()), cell.width};
+}
+
+/// The terms that a constant takes when it is written with both additions and subtractions.
+std::uint32_t signed_digits(const Bits& constant) {
+  std::uint32_t digits = 0;
+  bool carry = false;
+  for (std::size_t i = 0; i < constant.size(); ++i) {
+    if ((constant[i] == kOne) == carry) continue;
+    ++digits;
+    carry = constant[std::min(i + 1, constant.size() - 1)] == kOne;
+  }
+  return digits;
+}
+
+Cells fabric_multiplier(const Cell& cell) {
+  const std::uint32_t columns = variables_of(cell.a).size();
+  if (!all_constant(cell.b)) return lut_multiplier(columns, variables_of(cell.b).size(), cell.width);
+  // One carry chain sums three terms.
+  const double luts = divide_up(2 * (std::max(signed_digits(cell.b), 1U) - 1), 3) * std::min(columns, cell.width);
+  return {.fixed_luts = luts, .carry4 = 1.0 * divide_up(luts, 4)};
+}
+
+Cells divider(const Cell& cell) {
+  const double dividend = cell.a.size(), divisor = cell.b.size();
+  // By a variable, a subtractor for each bit of the dividend; by a constant, a multiplication by its reciprocal.
+  double luts = dividend * (std::min(divisor, dividend) + 1);
+  if (all_constant(cell.b)) {
+    luts = (dividend - divisor + 1) * dividend * 0.4 + (cell.kind == Cell::Kind::remainder ? dividend : 0);
+  }
+  return {.fixed_luts = luts, .carry4 = 1.0 * divide_up(luts, 5)};
+}
+
+}  // namespace
+
+const Cell* Fabric::adder_after(const Bits& word) const {
+  std::optional<Bit> user;
+  for (const Bit bit : word) {
+    if (is_constant(bit) || !is_used(bit)) continue;
+    if (!sole_user(bit) || (user && user != sole_user(bit))) return nullptr;
+    user = sole_user(bit);
+  }
+  if (!user || net_.node(*user).op != Op::result || is_claimed(*user)) return nullptr;
+  const Cell& cell = net_.cells[net_.node(*user).in[0]];
+  return cell.kind == Cell::Kind::add ? &cell : nullptr;
+}
+
+const Cell* Fabric::adder_before(const Bits& word) const {
+  for (const Bit bit : {word[word.size() / 2], word[0]}) {
+    if (net_.node(bit).op != Op::result || is_claimed(bit)) continue;
+    const Cell& cell = net_.cells[net_.node(bit).in[0]];
+    const auto only_here = [&](Bit result) { return !is_used(result) || sole_user(result) == sole_user(bit); };
+    if (cell.kind == Cell::Kind::add && sole_user(bit) && std::ranges::all_of(cell.results(), only_here)) return &cell;
+  }
+  return nullptr;
+}
+
+void Fabric::absorb_registers(Bits word, int stages, Bits& inputs) const {
+  for (; stages > 0; --stages) {
+    const auto before = register_before(word);
+    if (!before) break;
+    std::ranges::copy(controls_of(word), std::back_inserter(inputs));
+    word = *before;
+  }
+  inputs.insert(inputs.end(), word.begin(), word.end());
+}
+
+void Fabric::claim_multiplier(const Cell& cell) {
+  const bool inferred = cell.style == Style::inferred && cell.width >= kLeastDspResult;
+  if (cell.kind != Cell::Kind::multiply || (cell.style != Style::block && !inferred)) return;
+  Cells cells = dsp_multiplier(shape_of(cell));
+
+  // The chain is M register, adder, P register; each link is optional.
+  Bits word = cell.results(), addend, pins;
+  const auto take_register = [&] {
+    const auto after = register_after(word);
+    if (!after) return;
+    word = *after;
+    std::ranges::copy(controls_of(word), std::back_inserter(pins));
+    // Of a product in several slices, the low part of each cascade is registered in the fabric.
+    if (cells.dsps > 2) cells.ffs += 17 * (cell.width > 34 ? 2 : 1);
+  };
+  take_register();
+  const Cell* adder = cells.dsps == 1 ? adder_after(word) : nullptr;
+  if (adder != nullptr && adder->width <= kDspSumBits) {
+    const Bits product = variables_of(word);
+    const auto in_product = [&](Bit bit) { return std::ranges::binary_search(product, bit & ~1U); };
+    const bool is_first = std::ranges::any_of(adder->a, in_product);
+    addend = is_first ? adder->b : adder->a;
+    // The slice subtracts by itself.
+    if (adder->carry == kOne) std::ranges::transform(addend, addend.begin(), [](Bit bit) { return bit & ~1U; });
+    pins.push_back(adder->carry);
+    word = adder->results();
+  }
+  const Bits unregistered = word;
+  take_register();
+
+  const Origin origin = net_.nodes[cell.first].origin;
+  const auto resets_asynchronously = [&](Bit bit) {
+    return net_.flop_at(bit) != nullptr && net_.flop_at(bit)->clear != kZero;
+  };
+  const bool blocked = resets_asynchronously(cell.a[0]) || resets_asynchronously(cell.b[0]) ||
+                       resets_asynchronously(sole_user(word[word.size() / 2]).value_or(kZero));
+  const auto builder = [this, &cell, cells, addend, pins, origin, blocked] {
+    Bits inputs = pins;
+    bool pre_adder_free = cells.dsps == 1;
+    for (const Bits* operand : {&cell.a, &cell.b}) {
+      const Cell* sum = pre_adder_free && operand->size() <= kDspPreAdderBits ? adder_before(*operand) : nullptr;
+      pre_adder_free &= sum == nullptr;
+      if (sum == nullptr) absorb_registers(*operand, 2, inputs);
+      for (Bits term : sum == nullptr ? std::vector<Bits>{} : std::vector{sum->a, sum->b}) {
+        for (Bit& bit : term) bit &= ~1U;
+        absorb_registers(term, 1, inputs);
+      }
+    }
+    absorb_registers(addend, 1, inputs);
+    need(inputs);
+    by_origin_[origin] += cells;
+    if (blocked)
+      hint(origin, "a register next to this multiplier has an asynchronous reset, so it stays outside the DSP slice");
+  };
+  claim(unregistered, builder);
+  for (const Bit bit : word) {
+    if (!is_constant(bit)) claims_[node_of(bit)] = builders_.size() - 1;
+  }
+}
+
+void Fabric::build_adder(const Cell& cell) {
+  Cells& cells = by_origin_[net_.nodes[cell.first].origin];
+  need(cell.carry);
+  if (cell.style == Style::block) {
+    cells.dsps += divide_up(cell.width, kDspSumBits);
+    need(cell.a);
+    need(cell.b);
+    return;
+  }
+  cells.carry4 += divide_up(cell.width, 4);
+  // A sum of three takes one chain, with both outputs of each LUT.
+  for (const auto& [inner, other] : {std::pair{&cell.a, &cell.b}, std::pair{&cell.b, &cell.a}}) {
+    const Cell* first = adder_before(*inner);
+    if (first == nullptr || all_constant(*other) || all_constant(first->a) || all_constant(first->b)) continue;
+    cells.fixed_luts += cell.width * 1.25;
+    for (const Bits* operand : {&first->a, &first->b, other}) {
+      for (const Bit bit : *operand) need(bit & ~1U);
+    }
+    need(first->carry);
+    return;
+  }
+  for (std::size_t i = 0; i < cell.width; ++i) {
+    const Bit a = cell.a[i], b = cell.b[i];
+    const Bit propagate = net_.differ(a, b);
+    if (net_.node(propagate).is_gate() && !is_constant(a) && !is_constant(b)) {
+      // The chain also takes one operand as it is.
+      if (net_.node(a).is_gate() && net_.node(b).is_gate()) need(std::min(a, b));
+    }
+    need(propagate);
+    chain_inputs_.push_back(propagate);
+  }
+}
+
+void Fabric::build_cell(const Cell& cell) {
+  if (cell.kind == Cell::Kind::add) return build_adder(cell);
+  Cells& cells = by_origin_[net_.nodes[cell.first].origin];
+  if (cell.kind == Cell::Kind::less) {
+    cells += {.fixed_luts = 1.0 * divide_up(cell.a.size(), 2), .carry4 = 1.0 * divide_up(cell.a.size(), 8)};
+  } else {
+    cells += cell.kind == Cell::Kind::multiply ? fabric_multiplier(cell) : divider(cell);
+  }
+  for (const Bits* operand : {&cell.a, &cell.b}) {
+    for (const Bit bit : *operand) need(bit & ~1U);
+  }
+}
+
+}  // namespace starling::estimate

@@ -1,0 +1,91 @@
+// Decides what each part of a swept netlist becomes, and counts it.
+//
+// Block RAMs, DSP slices and shift registers first claim the nets that they would drive. Counting then starts at the
+// outputs and follows what is needed, so a register that a DSP slice absorbs is counted only if something else reads
+// it.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <set>
+
+#include "host/estimate/netlist/netlist.hpp"
+
+namespace starling::estimate {
+
+class Fabric {
+ public:
+  /// Adds what it has to say to `estimate`.
+  Fabric(Netlist& net, const Origins& origins, Estimate& estimate);
+
+  /// The cells of each origin.
+  [[nodiscard]] std::vector<Cells> count();
+
+ private:
+  static constexpr std::uint32_t kMany = kNone - 1;
+
+  // fabric.cpp
+  void find_users();
+  /// The one node that reads `bit`, through the data input if it is a flip-flop. For a cell, its first result.
+  [[nodiscard]] std::optional<Bit> sole_user(Bit bit) const;
+  [[nodiscard]] bool is_used(Bit bit) const { return users_[node_of(bit)] != kNone; }
+  [[nodiscard]] bool is_claimed(Bit bit) const { return claims_[node_of(bit)] != kNone; }
+  /// `build` runs once, when any of `bits` is first needed.
+  void claim(const Bits& bits, std::function<void()> build);
+  void need(Bit bit);
+  void need(const Bits& bits);
+  void visit(Bit bit);
+  void build(std::uint32_t node);
+  void hint(Origin origin, std::string text);
+  Cells& cells_of(Bit bit) { return by_origin_[net_.node(bit).origin]; }
+
+  // registers.cpp
+  void separate_resets();
+  void claim_shift_registers();
+  void build_shift_register(const std::vector<Flop>& chain);
+  void build_flop(Flop flop);
+  void need_controls(const Flop& flop);
+  void count_state_machines();
+  /// Whether the flip-flop may move into a block RAM or a DSP slice.
+  [[nodiscard]] bool is_movable(const Flop& flop) const;
+  /// The flip-flops that alone read `word`, if they are one movable register.
+  [[nodiscard]] std::optional<Bits> register_after(const Bits& word) const;
+  /// The inputs of the flip-flops that `word` consists of, if they are one movable register.
+  [[nodiscard]] std::optional<Bits> register_before(const Bits& word) const;
+  /// The clock, enable and reset of a word of flip-flops.
+  [[nodiscard]] Bits controls_of(const Bits& word) const;
+
+  // memories.cpp
+  struct ReadPort;
+  void claim_memories();
+  void claim_memory(const Memory& memory, const std::vector<const Cell*>& reads);
+  [[nodiscard]] ReadPort examine_read(const Memory& memory, const Cell& read) const;
+
+  // arithmetic.cpp
+  void claim_multiplier(const Cell& cell);
+  [[nodiscard]] const Cell* adder_after(const Bits& word) const;
+  [[nodiscard]] const Cell* adder_before(const Bits& word) const;
+  void absorb_registers(Bits word, int stages, Bits& inputs) const;
+  void build_adder(const Cell& cell);
+  void build_cell(const Cell& cell);
+
+  Netlist& net_;
+  const Origins& origins_;
+  Estimate& estimate_;
+  std::vector<Cells> by_origin_;
+  std::vector<std::uint32_t> users_;   ///< For each node: kNone, kMany or the one node that reads it.
+  std::vector<std::uint32_t> claims_;  ///< For each node: kNone or an index into `builders_`.
+  std::vector<std::function<void()>> builders_;
+  std::vector<bool> visited_;
+  std::vector<bool> cell_built_;
+  std::vector<std::uint32_t> pending_;
+  Bits roots_;
+  Bits chain_inputs_;  ///< The roots that feed carry chains.
+  std::set<Bit> inverters_;
+  std::map<Bit, std::uint32_t> enable_loads_;
+  std::set<std::array<Bit, 4>> control_sets_;
+  std::vector<std::uint32_t> flops_built_;           ///< For each Register.
+  std::map<std::array<Bit, 3>, std::size_t> masks_;  ///< The stages that follow a reset down shift registers.
+};
+
+}  // namespace starling::estimate

@@ -1,0 +1,366 @@
+#include "host/estimate/netlist/sweep.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "host/estimate/netlist/words.hpp"
+
+namespace starling::estimate {
+namespace {
+
+// The widest operations that Vivado builds from LUTs alone, without a carry chain.
+constexpr std::size_t kLutAdderBits = 4;
+constexpr std::size_t kLutCounterBits = 10;
+constexpr std::size_t kLutComparatorBits = 4;
+constexpr std::size_t kLutConstantComparatorBits = 12;
+constexpr std::size_t kLutInputs = 6;
+constexpr std::size_t kTabledInputs = 8;
+/// A LUT holds 64 rows of a table, or about four gates.
+constexpr std::size_t kRowsPerGate = 16;
+
+constexpr std::size_t kLeastRamBits = 2048;
+
+constexpr int kMaxPasses = 12;
+constexpr int kMaxHoldSearch = 256;
+constexpr Bit kBusy = kNone - 1;
+
+/// One pass: marks what is live, then builds it again.
+class Sweeper {
+ public:
+  Sweeper(Netlist& from, bool dissolve, bool fold_flops)
+      : from_(from),
+        dissolve_(dissolve),
+        fold_flops_(fold_flops),
+        live_(from.nodes.size()),
+        needed_(from.cells.size()),
+        columns_(from.memories.size()),
+        copies_(from.nodes.size(), kNone) {
+    for (const Bit constant : {kZero, kUnknown, kFloating}) copies_[node_of(constant)] = constant;
+    to_.registers = std::move(from.registers);
+  }
+
+  Netlist run() {
+    mark(from_.outputs);
+    mark(from_.kept);
+    for (const Box& box : from_.boxes) mark(box.inputs);
+
+    for (const Bit input : from_.inputs) to_.inputs.push_back(copy(input));
+    for (const Memory& memory : from_.memories) to_.memories.emplace_back(memory).writes.clear();
+    for (const Flop& flop : from_.flops) {
+      if (!live_[node_of(flop.q)]) count(flop, Removal::unused);
+    }
+    for (const std::uint32_t flop : flop_order_) copy_flop(from_.flops[flop]);
+    for (std::size_t i = 0; i < from_.memories.size(); ++i) copy_writes(i);
+    for (const Box& box : from_.boxes) to_.boxes.push_back({box.origin, box.cells, copy(box.inputs)});
+    to_.outputs = copy(from_.outputs);
+    to_.kept = copy(from_.kept);
+    return std::move(to_);
+  }
+
+  /// Whether another pass could find more.
+  [[nodiscard]] bool unsettled() const { return unsettled_; }
+
+ private:
+  void count(const Flop& flop, Removal reason) { ++to_.registers[flop.owner].removed[static_cast<int>(reason)]; }
+
+  void mark(const Bits& bits) {
+    for (const Bit bit : bits) mark(bit);
+  }
+
+  void mark(Bit bit) {
+    if (live_[node_of(bit)]) return;
+    live_[node_of(bit)] = true;
+    const Node& node = from_.node(bit);
+    if (node.op == Op::flop) {
+      const Flop& flop = from_.flops[node.in[0]];
+      for (const Bit pin : {flop.d, flop.enable, flop.clock, flop.clear}) mark(pin);
+      // A flip-flop follows those that feed it, so a constant runs down a whole pipeline in one pass.
+      flop_order_.push_back(node.in[0]);
+    } else if (node.op == Op::result) {
+      mark_result(node.in[0], node_of(bit) - from_.cells[node.in[0]].first);
+    } else {
+      for (const Bit input : node.in) mark(input);
+    }
+  }
+
+  void mark_result(std::uint32_t index, std::uint32_t position) {
+    const Cell& cell = from_.cells[index];
+    const std::uint32_t before = std::exchange(needed_[index], std::max(needed_[index], position + 1));
+    if (cell.kind == Cell::Kind::add || cell.kind == Cell::Kind::multiply) {
+      mark(cell.carry);
+      for (std::uint32_t i = before; i <= position; ++i) {
+        if (i < cell.a.size()) mark(cell.a[i]);
+        if (i < cell.b.size()) mark(cell.b[i]);
+      }
+    } else if (before == 0) {
+      mark(cell.a);
+      mark(cell.b);
+    }
+    if (cell.kind != Cell::Kind::read) return;
+    std::vector<bool>& columns = columns_[cell.memory];
+    columns.resize(std::max<std::size_t>(columns.size(), position + 1));
+    columns[position] = true;
+    for (const WritePort& port : from_.memories[cell.memory].writes) {
+      mark(port.address);
+      for (const Bit pin : {port.clock, port.data[position], port.enables[position]}) mark(pin);
+    }
+  }
+
+  Bits copy(Bits bits) {
+    for (Bit& bit : bits) bit = copy(bit);
+    return bits;
+  }
+
+  Bit copy(Bit bit) {
+    Bit& known = copies_[node_of(bit)];
+    // A combinational loop is cut where it closes.
+    if (known == kBusy) return to_.add_node(Op::input);
+    if (known == kNone) {
+      known = kBusy;
+      known = build(node_of(bit));
+    }
+    return known ^ (bit & 1);
+  }
+
+  Bit build(std::uint32_t index) {
+    const Node& node = from_.nodes[index];
+    if (node.op == Op::wire) return copy(node.in[0]);
+    if (node.op == Op::result) return build_cell(node.in[0], index);
+    to_.origin = node.origin;
+    if (node.op == Op::input) return to_.add_node(Op::input);
+    if (node.op == Op::flop) return to_.add_flop(from_.flops[node.in[0]]);
+    const Bit first = copy(node.in[0]);
+    if (node.is_mux() && is_constant(first)) return copy(node.in[is_inverted(first) ? 1 : 2]);
+    if (node.op == Op::both && first == kZero) return kZero;
+    const Bit second = copy(node.in[1]), third = copy(node.in[2]);
+    to_.origin = node.origin;
+    if (node.is_mux()) return to_.mux(first, second, third, node.op);
+    return node.op == Op::both ? to_.both(first, second) : to_.differ(first, second);
+  }
+
+  Bit build_cell(std::uint32_t index, std::uint32_t wanted) {
+    const Cell& cell = from_.cells[index];
+    const std::size_t width = needed_[index];
+    const bool upward = cell.kind == Cell::Kind::add || cell.kind == Cell::Kind::multiply;
+    const auto operand = [&](const Bits& bits) {
+      return copy(upward && bits.size() > width ? resized(bits, width) : bits);
+    };
+    const Bits a = operand(cell.a), b = operand(cell.b);
+    const Bit carry = copy(cell.carry);
+    to_.origin = from_.nodes[wanted].origin;
+    const Bits results = cell.kind == Cell::Kind::read ? read(cell, a, width) : compute(cell, a, b, carry, width);
+    for (std::size_t i = 0; i < width; ++i) copies_[cell.first + i] = results[i];
+    return results[wanted - cell.first];
+  }
+
+  Bits compute(const Cell& cell, const Bits& a, const Bits& b, Bit carry, std::size_t width) {
+    if (!dissolve_ || cell.style == Style::block || cell.style == Style::inferred)
+      return apply(to_, cell, a, b, carry, width);
+    Bits operands = a;
+    operands.insert(operands.end(), b.begin(), b.end());
+    const Bits variables = variables_of(operands);
+    const bool with_constant = all_constant(a) || all_constant(b);
+    if (cell.kind == Cell::Kind::add) {
+      const bool small = variables.size() <= (with_constant ? kLutCounterBits : 2 * kLutAdderBits);
+      if (small && !follows_multiplier(operands)) return ripple_add(to_, a, b, carry);
+    } else if (cell.kind == Cell::Kind::less) {
+      if (a.size() <= (with_constant ? kLutConstantComparatorBits : kLutComparatorBits))
+        return {ripple_less(to_, a, b)};
+    } else if (variables.size() <= (cell.kind == Cell::Kind::multiply ? kLutInputs : kTabledInputs)) {
+      return tabulate(cell, a, b, variables, width);
+    }
+    return apply(to_, cell, a, b, carry, width);
+  }
+
+  [[nodiscard]] bool follows_multiplier(const Bits& operands) const {
+    return std::ranges::any_of(operands, [&](Bit bit) {
+      return to_.node(bit).op == Op::result && to_.cells[to_.node(bit).in[0]].kind == Cell::Kind::multiply;
+    });
+  }
+
+  Bits tabulate(const Cell& cell, const Bits& a, const Bits& b, const Bits& variables, std::size_t width) {
+    std::vector<Bits> columns(width);
+    for (std::size_t row = 0; row < std::size_t{1} << variables.size(); ++row) {
+      const auto at_row = [&](Bits bits) {
+        for (Bit& bit : bits) {
+          if (!is_constant(bit)) bit = (row >> (std::ranges::find(variables, bit & ~1U) - variables.begin()) ^ bit) & 1;
+        }
+        return bits;
+      };
+      const Bits results = apply(to_, cell, at_row(a), at_row(b), kZero, width);
+      for (std::size_t i = 0; i < width; ++i) columns[i].push_back(results[i]);
+    }
+    Bits results;
+    for (const Bits& column : columns) results.push_back(look_up(to_, variables, column, Op::select));
+    return results;
+  }
+
+  Bits read(const Cell& cell, const Bits& address, std::size_t width) {
+    const Memory& memory = from_.memories[cell.memory];
+    Bits results = to_.add_cell({Cell::Kind::read, address, {}, cell.width, kZero, cell.memory});
+    if (!memory.writes.empty() || !memory.contents->known) return results;
+    const Contents& contents = *memory.contents;
+    for (std::size_t column = 0; column < width; ++column) {
+      const bool blank = column >= contents.columns.size() || contents.columns[column].empty();
+      if (contents.columns.empty() || (blank && !memory.tied_off)) {
+        results[column] = kZero;
+      } else if (const auto fixed = value_of(address)) {
+        results[column] = contents.at(*fixed, column) ? kOne : kZero;
+      } else if (dissolve_ && address.size() <= kLutInputs && memory.style != Style::block &&
+                 !(memory.tied_off && memory.depth * width >= kLeastRamBits)) {
+        Bits leaves(std::size_t{1} << address.size(), kUnknown);
+        for (std::size_t i = 0; i < std::min(leaves.size(), memory.depth); ++i) leaves[i] = contents.at(i, column);
+        results[column] = look_up(to_, address, leaves, Op::select);
+      }
+    }
+    return results;
+  }
+
+  void copy_writes(std::size_t memory) {
+    const std::vector<bool>& columns = columns_[memory];
+    if (columns.empty()) return;
+    for (const WritePort& port : from_.memories[memory].writes) {
+      WritePort kept{copy(port.clock), copy(port.address), Bits(port.data.size(), kZero),
+                     Bits(port.data.size(), kZero)};
+      for (std::size_t i = 0; i < columns.size(); ++i) {
+        if (!columns[i]) continue;
+        kept.enables[i] = copy(port.enables[i]);
+        kept.data[i] = copy(port.data[i]);
+      }
+      const bool writes = !is_constant(kept.clock) && unsigned_width(kept.enables) != 0;
+      if (writes) to_.memories[memory].writes.push_back(std::move(kept));
+      to_.memories[memory].tied_off |= !writes;
+      unsettled_ |= !writes;
+    }
+  }
+
+  /// Splits `d` into when it is not simply `q` again, and what it is then.
+  std::pair<Bit, Bit> split_hold(Bit d, Bit q, int& budget) {
+    if (d == q) return {kZero, kUnknown};
+    if (node_of(d) < node_of(q) || to_.node(d).op != Op::branch || --budget < 0) return {kOne, d};
+    const auto [condition, then, otherwise] = to_.arms(d);
+    const auto [then_enable, then_value] = split_hold(then, q, budget);
+    const auto [else_enable, else_value] = split_hold(otherwise, q, budget);
+    if (then_enable == kOne && else_enable == kOne) return {kOne, d};
+    const Bit enable = to_.mux(condition, then_enable, else_enable);
+    return {enable, to_.mux(condition, then_value, else_value)};
+  }
+
+  /// `a && b`, as a branch if `a` is one with an arm of 1: that arm is a reset, which the model looks for.
+  Bit narrow_enable(Bit a, Bit b) {
+    if (b == kOne || to_.node(a).op != Op::branch || to_.node(b).op != Op::branch) return to_.both(a, b);
+    const auto x = to_.arms(a), y = to_.arms(b);
+    if (x[0] != y[0]) return to_.both(a, b);
+    const Bit then = to_.both(x[1], y[1]);
+    return to_.mux(x[0], then, to_.both(x[2], y[2]));
+  }
+
+  static Bit constant_value(const Flop& flop) {
+    const bool clears = flop.clear != kZero;
+    if (flop.clear == kOne) return flop.cleared;
+    const Bit start = is_binary(flop.initial) ? flop.initial : clears ? flop.cleared : kZero;
+    if (clears && flop.cleared != start) return kNone;
+    if (flop.enable == kZero || is_unknown(flop.d) || flop.d == start) return start;
+    if (!flop.latch && is_constant(flop.clock)) return start;
+    const bool free_start = !clears && !is_binary(flop.initial) && (flop.enable == kOne || flop.latch);
+    return free_start && is_binary(flop.d) ? flop.d : kNone;
+  }
+
+  void copy_flop(const Flop& old) {
+    Flop flop = old;
+    for (Bit* pin : {&flop.d, &flop.enable, &flop.clock, &flop.clear}) *pin = copy(*pin);
+    Bit& known = copies_[node_of(old.q)];
+    const Bit q = known;  // Set if something that was built already reads it.
+    to_.origin = from_.node(old.q).origin;
+    if (q != kNone) {
+      int budget = kMaxHoldSearch;
+      const auto [changes, value] = split_hold(flop.d, q, budget);
+      flop.enable = narrow_enable(flop.enable, changes);
+      flop.d = value;
+    }
+
+    Bit same = kNone;
+    if (fold_flops_ && !to_.registers[flop.owner].keep) {
+      same = flop.latch && flop.enable == kOne ? flop.d : constant_value(flop);
+      if (same != kNone) count(flop, Removal::constant);
+      const std::array pins{flop.d, flop.enable, flop.clock, flop.clear, flop.cleared, Bit{flop.initial == kOne}};
+      if (const auto twin = twins_.find(pins); same == kNone && twin != twins_.end()) {
+        same = twin->second;
+        count(flop, Removal::duplicate);
+      }
+      if (same == kNone) twins_[pins] = copy(old.q);
+    }
+    if (same == kNone) {
+      flop.q = copy(old.q);
+      to_.flops[to_.node(flop.q).in[0]] = flop;
+      return;
+    }
+    unsettled_ = true;
+    known = same;
+    if (q == kNone) return;
+    to_.flops[to_.node(q).in[0]] = {.q = kZero, .owner = kNone};
+    to_.nodes[node_of(q)] = {Op::wire, to_.origin, {same, kZero, kZero}};
+  }
+
+  const Netlist& from_;
+  Netlist to_;
+  bool dissolve_;
+  bool fold_flops_;  ///< That leaves wires behind, so the last pass does none.
+  bool unsettled_ = false;
+  std::vector<bool> live_;
+  std::vector<std::uint32_t> needed_;       ///< For each cell, how many of its low results.
+  std::vector<std::vector<bool>> columns_;  ///< For each memory, those that are read.
+  std::vector<std::uint32_t> flop_order_;
+  Bits copies_;
+  std::map<std::array<Bit, 6>, Bit> twins_;
+};
+
+/// Drops the records of flip-flops that became wires.
+void compact_flops(Netlist& net) {
+  std::erase_if(net.flops, [](const Flop& flop) { return flop.owner == kNone; });
+  for (std::size_t i = 0; i < net.flops.size(); ++i) net.nodes[node_of(net.flops[i].q)].in[0] = i;
+}
+
+Netlist settle(Netlist net, int least_passes, bool dissolve) {
+  for (int pass = 1;; ++pass) {
+    const bool last_chance = pass >= kMaxPasses;
+    Sweeper sweeper(net, dissolve, !last_chance);
+    Netlist swept = sweeper.run();
+    const bool again = sweeper.unsettled() || pass < least_passes;
+    net = std::move(swept);
+    compact_flops(net);
+    if (!again || last_chance) return net;
+  }
+}
+
+}  // namespace
+
+// The first pass's marks are made before its constants are known, so only a second one drops what those made dead.
+Netlist sweep(Netlist net) { return settle(std::move(net), 2, false); }
+
+Netlist sweep_for_mapping(Netlist net) { return settle(sweep(std::move(net)), 1, true); }
+
+void tabulate_if_smaller(Netlist& net, const std::string& name) {
+  if (net.inputs.size() > kTabledInputs || net.inputs.size() <= kLutInputs) return;
+  const Netlist swept = sweep(net);
+  if (!swept.flops.empty() || !swept.boxes.empty() || !swept.memories.empty() || !swept.kept.empty()) return;
+  const std::size_t rows = std::size_t{1} << net.inputs.size();
+  if (swept.nodes.size() < net.outputs.size() * rows / kRowsPerGate) return;
+
+  Memory table{.name = name, .origin = net.origin, .depth = rows};
+  for (std::size_t row = 0; row < rows; ++row) {
+    Netlist trial;
+    trial.outputs = trial.instantiate(swept, constant_bits(row, net.inputs.size()));
+    const Bits results = Sweeper(trial, false, false).run().outputs;
+    if (!std::ranges::all_of(results, is_binary)) return;
+    for (std::size_t i = 0; i < results.size(); ++i) table.contents->set(row, i, results[i] == kOne);
+  }
+  net = Netlist();
+  net.registers = swept.registers;
+  net.origin = table.origin;
+  while (net.inputs.size() < swept.inputs.size()) net.inputs.push_back(net.add_node(Op::input));
+  net.memories.push_back(std::move(table));
+  net.outputs = net.add_cell({Cell::Kind::read, net.inputs, {}, static_cast<std::uint32_t>(swept.outputs.size())});
+}
+
+}  // namespace starling::estimate

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "host/estimate/netlist/netlist.hpp"
+
+namespace starling::estimate {
+
+/// Propagates constants, also through flip-flops, merges duplicates, finds clock enables and drops what no output
+/// depends on. In the result, every gate comes after its inputs.
+[[nodiscard]] Netlist sweep(Netlist net);
+
+/// Also turns into gates the arithmetic and the ROMs that are too small for Vivado to give them cells of their own.
+[[nodiscard]] Netlist sweep_for_mapping(Netlist net);
+
+/// Replaces a large combinational netlist of few inputs, such as a computed S-box, by its truth table.
+void tabulate_if_smaller(Netlist& net, const std::string& name);
+
+}  // namespace starling::estimate

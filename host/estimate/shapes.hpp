@@ -1,0 +1,53 @@
+// What a memory or a multiplier of a given size takes. Both the model of RTL and the sheets ask here.
+#pragma once
+
+#include <cstdint>
+
+#include "starling/estimate.hpp"
+
+namespace starling::estimate {
+
+constexpr std::uint64_t divide_up(std::uint64_t a, std::uint64_t b) { return (a + b - 1) / b; }
+
+struct MemoryShape {
+  [[nodiscard]] std::uint64_t bits() const { return width * depth; }
+
+  std::uint64_t width = 0;
+  std::uint64_t depth = 0;
+  std::uint32_t writers = 1;       ///< Ports that write. Each may also read at its own address.
+  std::uint32_t shared_reads = 0;  ///< How many of those do.
+  std::uint32_t readers = 0;       ///< Ports that only read.
+  std::uint64_t lanes = 1;         ///< Groups of columns with a write enable of their own.
+};
+
+/// Whether Vivado, left to itself, puts the memory into block RAM, given that every read is clocked.
+[[nodiscard]] bool prefers_block_ram(const MemoryShape& shape);
+/// The depth that Vivado builds in block RAM.
+[[nodiscard]] std::uint64_t built_depth(std::uint64_t depth);
+
+[[nodiscard]] Cells block_ram(const MemoryShape& shape);
+/// For at most one writer.
+[[nodiscard]] Cells distributed_ram(const MemoryShape& shape);
+[[nodiscard]] Cells register_ram(const MemoryShape& shape);
+/// A ROM in LUTs whose contents are not known.
+[[nodiscard]] Cells lut_rom(const MemoryShape& shape);
+/// LUTs for one bit of a multiplexer.
+[[nodiscard]] double multiplexer_luts(std::uint64_t inputs);
+
+/// Widths are in two's complement, so an unsigned operand has one more bit.
+struct ProductShape {
+  std::uint32_t a = 0;
+  std::uint32_t b = 0;
+  std::uint32_t result = 0;
+  bool by_constant = false;
+};
+
+/// A narrower result is left to LUTs.
+inline constexpr std::uint32_t kLeastDspResult = 7;
+
+[[nodiscard]] bool prefers_dsp(const ProductShape& shape);
+[[nodiscard]] Cells dsp_multiplier(const ProductShape& shape);
+/// `rows` partial products of `columns` bits each, of which the low `result` columns are summed.
+[[nodiscard]] Cells lut_multiplier(std::uint32_t columns, std::uint32_t rows, std::uint32_t result);
+
+}  // namespace starling::estimate

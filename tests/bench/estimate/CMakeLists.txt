@@ -1,0 +1,5 @@
+starling_add_benchmark(estimate growth_bench.cpp)
+if(TARGET starling-estimator)
+  add_dependencies(estimate_bench starling-estimator)
+endif()
+target_compile_definitions(estimate_bench PRIVATE STARLING_SOURCE_DIR="${PROJECT_SOURCE_DIR}")

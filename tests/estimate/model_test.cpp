@@ -1,0 +1,141 @@
+#include <fmt/format.h>
+
+#include "tests/estimate/helpers.hpp"
+
+namespace starling::estimate {
+namespace {
+
+using Model = WithSlang;
+
+std::string ram(int width, int depth, std::string_view attribute = "",
+                std::string_view read = "always @(posedge clk) q <=") {
+  return fmt::format("{} logic [{}:0] m [{}]; always @(posedge clk) if (en) m[a] <= {{c, c}}; {} m[b];", attribute,
+                     width - 1, depth, read);
+}
+
+TEST_F(Model, MultiplexersTakeTheLutsOfUg474) {
+  EXPECT_EQ(cells_of("assign q = a[b[1:0]];").mapped_luts, 1);
+  EXPECT_EQ(cells_of("assign q = a[b[2:0]];").mapped_luts, 2);
+  EXPECT_EQ(cells_of("assign q = a[b[3:0]];").mapped_luts, 4);
+}
+
+TEST_F(Model, AnAdderIsALutForEachBitOnACarryChain) {
+  const Cells cells = cells_of("assign q = 32'(a + b);");
+  EXPECT_EQ(cells.mapped_luts, 32);
+  EXPECT_EQ(cells.carry4, 8);
+}
+
+TEST_F(Model, EnableAndResetUseTheFlipFlopsPins) {
+  const Cells cells = cells_of(
+      "logic [63:0] r, next; assign q = r; always @(posedge clk) r <= next; always_comb next = rst ? 0 : en ? a : r;");
+  EXPECT_EQ(cells.ffs, 64);
+  EXPECT_EQ(cells.mapped_luts, 0);
+}
+
+TEST_F(Model, BlockRamFollowsVivadosPublishedCases) {
+  EXPECT_EQ(cells_of(ram(36, 40 * 1024)).bram18, 2 * 72);
+  EXPECT_EQ(cells_of(ram(3, 1146880)).bram18, 2 * 192);
+  EXPECT_EQ(cells_of(ram(16, 76800)).bram18, 2 * 48);
+  EXPECT_EQ(cells_of(ram(36, 512)).bram18, 1);
+  EXPECT_EQ(cells_of(ram(36, 512)).ffs, 0);
+}
+
+TEST_F(Model, RamStyleIsHonoured) {
+  EXPECT_EQ(cells_of(ram(6, 32)).ram_luts, 4);
+  EXPECT_EQ(cells_of(ram(6, 32, "(* ram_style = \"block\" *)")).bram18, 1);
+  EXPECT_EQ(cells_of(ram(6, 32, "(* ram_style = \"registers\" *)")).ffs, 6 * 33);
+  EXPECT_EQ(cells_of(ram(36, 512, "(* RAM_STYLE = \"Distributed\" *)")).ram_luts, 384);
+}
+
+TEST_F(Model, RomStyleIsHonoured) {
+  const std::string rom =
+      "logic [15:0] m [256]; initial foreach (m[i]) m[i] = i * i * 77; always @(posedge clk) q <= m[a];";
+  EXPECT_EQ(cells_of(rom).bram18, 1);
+  EXPECT_EQ(cells_of("(* rom_style = \"distributed\" *)" + rom).bram18, 0);
+}
+
+TEST_F(Model, BadMemoriesGetAHint) {
+  EXPECT_THAT(text_of(of_body(ram(32, 1024, "", "assign q =")).hints),
+              HasSubstr("2: 'm' (1024 x 32) has an unclocked read"));
+  EXPECT_THAT(text_of(of_body(ram(32, 4100)).hints), HasSubstr("is built 8192 deep"));
+  const char* lanes =
+      "logic [31:0] m [1024]; always @(posedge clk) begin q <= m[b]; for (int i = 0; i < 32; i++) if (c[i + 32]) "
+      "m[a][i] <= c[i]; end";
+  EXPECT_THAT(text_of(of_body(lanes).hints), HasSubstr("not whole bytes"));
+}
+
+TEST_F(Model, AVeryDeepMemoryIsNeverExpanded) {
+  EXPECT_EQ(cells_of(ram(1, 1 << 30) + "initial for (int i = 0; i < 2 ** 30; i++) m[i] = 0;").bram18, 1 << 16);
+}
+
+TEST_F(Model, AMultiplyAccumulateFoldsIntoOneDsp) {
+  const Cells cells = cells_of(
+      "logic signed [15:0] x, y; logic signed [31:0] m; logic signed [47:0] p; assign q = p;"
+      "always @(posedge clk) begin x <= a; y <= b; m <= x * y; p <= rst ? 0 : p + m; end");
+  EXPECT_EQ(cells, Cells{.dsps = 1});
+}
+
+TEST_F(Model, WideProductsAreTiled) {
+  EXPECT_EQ(cells_of("assign q = a[31:0] * b[31:0];").dsps, 4);
+  EXPECT_EQ(cells_of("assign q = 32'(a * b);").dsps, 3);
+  EXPECT_EQ(cells_of("assign q = $signed(a[34:0]) * $signed(b[24:0]);").dsps, 2);
+}
+
+TEST_F(Model, UseDspIsHonoured) {
+  EXPECT_EQ(cells_of("assign q = a[7:0] * b[7:0];").dsps, 0);
+  EXPECT_EQ(cells_of("(* use_dsp = \"yes\" *) wire [15:0] p = a[7:0] * b[7:0]; assign q = p;").dsps, 1);
+  EXPECT_EQ(cells_of("(* use_dsp = \"no\" *) wire [31:0] p = a[15:0] * b[15:0]; assign q = p;").dsps, 0);
+}
+
+TEST_F(Model, AnAsynchronousResetKeepsARegisterOutOfTheDsp) {
+  const Estimate estimate = of_body("always @(posedge clk, posedge rst) if (rst) q <= 0; else q <= a[15:0] * b[15:0];");
+  EXPECT_EQ(estimate.cells.ffs, 32);
+  EXPECT_THAT(text_of(estimate.hints), HasSubstr("asynchronous reset"));
+}
+
+TEST_F(Model, ChainsBecomeShiftRegistersUnlessForbidden) {
+  const std::string chain = "logic [32:0] s; always @(posedge clk) s <= {s, en}; assign q = s[32];";
+  EXPECT_EQ(cells_of(chain), (Cells{.srl_luts = 1, .ffs = 1}));
+  EXPECT_EQ(cells_of("(* shreg_extract = \"no\" *)" + chain).ffs, 33);
+}
+
+TEST_F(Model, RemovedRegistersAreListedUnlessKept) {
+  const std::string body =
+      "logic [7:0] idle, stuck, one, two;\nalways @(posedge clk) idle <= b;\nalways @(posedge clk) stuck <= 0;\n"
+      "always @(posedge clk) {one, two} <= {2{a[7:0]}};\nassign q = {stuck, one, two};";
+  const Estimate estimate = of_body(body);
+  EXPECT_EQ(estimate.cells.ffs, 8);
+  EXPECT_THAT(text_of(estimate.removed),
+              testing::AllOf(HasSubstr("3: 8 flip-flops of 'idle': no output"),
+                             HasSubstr("4: 8 flip-flops of 'stuck': they never change"), HasSubstr("repeat another")));
+  EXPECT_EQ(cells_of("(* keep = \"true\" *)" + body).ffs, 32);
+}
+
+TEST_F(Model, ASmallStateMachineIsOneHot) {
+  EXPECT_EQ(cells_of("enum {A, B, C, D, E} s; assign q = s == E; always @(posedge clk) case (s) A: if (en) s <= B; B: "
+                     "s <= C; C: s <= D; D: s <= E; default: s <= A; endcase")
+                .ffs,
+            5);
+}
+
+TEST_F(Model, PrimitivesAndXpmAreCosted) {
+  EXPECT_EQ(cells_of("wire k; BUFG u(.I(clk), .O(k)); always @(posedge k) q <= a; DSP48E1 d(.A(a));"),
+            (Cells{.ffs = 64, .dsps = 1, .control_sets = 1}));
+  EXPECT_EQ(
+      cells_of("xpm_memory_sdpram #(.MEMORY_SIZE(32 * 4096), .MEMORY_PRIMITIVE(\"block\")) u(.addra(a), .doutb(q));")
+          .bram18,
+      8);
+}
+
+TEST_F(Model, InstancesAddUpAndSeeTheirConstants) {
+  const Estimate estimate =
+      of("module r(input clk, input [7:0] d, output logic [7:0] q); always @(posedge clk) q <= d; endmodule\n"
+         "module top(input clk, input [15:0] d, output [23:0] q); r u[2:0] (clk, {8'd0, d}, q); endmodule");
+  EXPECT_EQ(estimate.cells.ffs, 16);
+  EXPECT_EQ(estimate.io, 41);
+  EXPECT_EQ(estimate.modules.at(0).instances, 3);
+  EXPECT_EQ(estimate.lines.at(0).line, 1);
+}
+
+}  // namespace
+}  // namespace starling::estimate
