@@ -27,8 +27,7 @@ void expect_matrices_refused(const std::vector<std::pair<std::string, std::strin
 TEST(MatrixCsv, ReadsATableHoweverItWasSaved) {
   for (const char* text : {
            "1.5,-2\n3,4",
-           "\xEF\xBB\xBF"
-           "1.5,-2\r\n\r\n3,+4\r\n,\r\n",
+           "\uFEFF1.5,-2\r\n\r\n3,+4\r\n,\r\n",
            "1,5;-2\n3;4\n",
            "1.5\t-2\n3\t4e0\n",
            "# numpy.savetxt, 2 by 2\n1.500e+00 -2.000e+00\n  3.000e+00  4.000e+00\n# end\n",

@@ -9,6 +9,7 @@ namespace starling::gemm {
 namespace {
 
 constexpr std::size_t kMaxSliceBytes = std::size_t{16} << 30;
+constexpr std::uint64_t kByteSigns = 0x8080'8080'8080'8080;
 
 /// ±magnitude * 2^exponent.
 struct Parts {
@@ -18,7 +19,7 @@ struct Parts {
     const std::uint64_t one = std::uint64_t{1} << 52;
     magnitude = biased == 0x7FF ? 0 : (bits & (one - 1)) | (biased != 0 ? one : 0);
     exponent = std::max(biased, 1) - 1075;
-    sign = std::signbit(value) ? -1 : 1;
+    sign = 1 - 2 * static_cast<int>(bits >> 63);
   }
 
   [[nodiscard]] int top() const { return exponent + static_cast<int>(std::bit_width(magnitude)); }
@@ -98,16 +99,22 @@ std::vector<const MatrixView*> FloatSlices::cut(std::size_t count) {
     views[index] = &slice.view();
     digits[index] = slice.digits();
   };
-  for_each_nonzero([&](Place place, const Parts& parts) {
+  // A value reaches eight slices at most. Always visiting that many spares a mispredicted branch.
+  const int reach = static_cast<int>(std::min<std::size_t>(count, 8));
+  for_each_nonzero([&, reach, planes = digits.data()](Place place, const Parts& parts) {
     const int top = lines_[place.line].top;
-    std::size_t index = slice_of(parts.exponent, top);
-    const int spare_bits = parts.exponent - (top - kLeadingBits - 8 * static_cast<int>(index));
-    for (auto rest = parts.sign * static_cast<std::int64_t>(parts.magnitude << spare_bits); rest != 0; --index) {
-      const auto digit = static_cast<std::int8_t>(rest);
-      rest = (rest - digit) >> 8;
-      if (index >= count || digit == 0) continue;
-      if (digits[index] == nullptr) allocate(index);
-      digits[index][place.index] = digit;
+    const int lowest = slice_of(parts.exponent, top);
+    const std::uint64_t aligned = parts.magnitude << (parts.exponent - (top - kLeadingBits - 8 * lowest));
+    const std::uint64_t signed_digits = (parts.sign * aligned + kByteSigns) ^ kByteSigns;
+    const int first = std::clamp(lowest - 7, 0, static_cast<int>(count) - reach);
+    for (int index = first; index < first + reach; ++index) {
+      const auto byte = static_cast<unsigned>(lowest - index);
+      const auto digit = static_cast<std::int8_t>(signed_digits >> 8 * (byte % 8) & -std::uint64_t{byte < 8});
+      if (planes[index] == nullptr) [[unlikely]] {
+        if (digit == 0) continue;
+        allocate(index);
+      }
+      planes[index][place.index] = digit;
     }
   });
   return views;

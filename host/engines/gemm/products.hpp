@@ -20,7 +20,7 @@ void multiply_floats(CardProduct& card, const MatrixView& a, const MatrixView& b
 /// A column's value in one of GemmOptions' lists.
 template <typename T>
 [[nodiscard]] T for_column(const std::vector<T>& list, std::size_t column) {
-  return list.empty() ? T{} : list[list.size() == 1 ? 0 : column];
+  return list.empty() ? T{} : list.at(list.size() == 1 ? 0 : column);
 }
 
 }  // namespace starling::gemm

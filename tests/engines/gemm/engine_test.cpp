@@ -145,6 +145,19 @@ TEST(GemmEngine, RejectsMalformedJobsAndGoesOn) {
   }
 }
 
+TEST(GemmEngine, TakesTheMostBiasesBlockAfterBlock) {
+  std::vector<std::uint32_t> words;
+  for (int block = 0; block < 3; ++block) {
+    const auto one = step(1, gemm_map::kMaxBiasTiles, 1, 1U << gemm_map::kStepLast | 1U << gemm_map::kStepBias);
+    words.insert(words.end(), one.begin(), one.end());
+    words.insert(words.end(), 8 * gemm_map::kMaxBiasTiles, 100);
+  }
+  Device device(kSmallCard, {.simulation = {.assertions = true}});
+  const std::vector<std::uint32_t> expected(3 * 4 * gemm_map::kMaxBiasTiles, 104);
+  EXPECT_THAT(device.submit({.payload = std::as_bytes(std::span(words))}).wait().payload,
+              testing::ElementsAreArray(std::as_bytes(std::span(expected))));
+}
+
 TEST(GemmEngine, ForgetsAnAbandonedProduct) {
   const Matrix a = random_matrix(Element::int8, 600, 600, 1, 1);
   const Matrix b = random_matrix(Element::int8, 600, 20, 1, 2);
