@@ -110,6 +110,7 @@ TEST(GraphFile, AFaultNamesItsLine) {
            {"0 1\n1 x\n", "g: line 2: the edge's target is \"x\""},
            {"-1 1\n", "g: line 1: the edge's source"},
            {"", "has no edge"},
+           {"NaN 1\n1 2\n", "g: line 1: the edge's source"},
            {"%%MatrixMarket matrix coordinate real general\n2 2 2\n1 2 1\n", "announces 2 entries, and has 1"},
            {"%%MatrixMarket matrix coordinate real general\n2 2 1\n0 2 1\n", "g: line 3: the row"},
            {"%%MatrixMarket matrix array real general\n", "coordinate"},

@@ -87,6 +87,7 @@ struct EdgeList {
 struct Columns {
   std::size_t from = 0;
   std::size_t to = 1;
+  bool named = false;  ///< By a header.
 };
 
 Columns columns_of_header(const Rows& rows) {
@@ -97,7 +98,7 @@ Columns columns_of_header(const Rows& rows) {
     if (name == "source" || name == "src" || name == "from") from = column;
     if (name == "target" || name == "dst" || name == "destination" || name == "to") to = column;
   }
-  return from && to ? Columns{*from, *to} : Columns{};
+  return from && to ? Columns{*from, *to, true} : Columns{};
 }
 
 bool is_number(std::string_view text) {
@@ -105,12 +106,11 @@ bool is_number(std::string_view text) {
 }
 
 GraphFile read_edge_list(Rows& rows, Columns columns, EdgeList list) {
-  const auto [from, to] = columns;
   std::uint32_t lowest = UINT32_MAX;
   std::uint32_t highest = 0;
   for (; !rows.ended(); rows.next(), rows.skip_comments()) {
-    const Edge edge{rows.number(from, "the edge's source", 0, kMaxGraphNodes - 1),
-                    rows.number(to, "the edge's target", 0, kMaxGraphNodes - 1)};
+    const Edge edge{rows.number(columns.from, "the edge's source", 0, kMaxGraphNodes - 1),
+                    rows.number(columns.to, "the edge's target", 0, kMaxGraphNodes - 1)};
     list.add(rows, edge);
     lowest = std::min({lowest, edge.from, edge.to});
     highest = std::max({highest, edge.from, edge.to});
@@ -177,7 +177,10 @@ GraphFile read_graph(const std::filesystem::path& path, bool undirected) {
     if (lower(rows.cell(0)).ends_with("%matrixmarket")) return read_matrix_market(rows, {undirected});
     if (rows.cell(0) == "%%" && rows.size() == 1) return read_machsuite(rows, {undirected});
     if (rows.is_comment()) continue;
-    if (is_number(rows.cell(columns.from))) return read_edge_list(rows, columns, {undirected});
+    // One number is enough, so that a damaged first edge is an error and not a title.
+    if (columns.named || is_number(rows.cell(0)) || is_number(rows.cell(1))) {
+      return read_edge_list(rows, columns, {undirected});
+    }
     columns = columns_of_header(rows);
   }
   rows.fail("the file has no edge: that is a line with two node numbers");
