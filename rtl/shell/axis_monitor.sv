@@ -19,7 +19,8 @@ module axis_monitor #(
   always_ff @(posedge clk_i) begin
     if (waiting_q && !rst_i) begin
       if (!tvalid_i) $error("the engine's output tvalid fell before tready");
-      else if (tkeep_i != keep_q || tlast_i != last_q) $error("the engine's output tkeep or tlast changed before tready");
+      else if (tkeep_i != keep_q || tlast_i != last_q)
+        $error("the engine's output tkeep or tlast changed before tready");
       else if (tdata_i != data_q) begin
         for (int i = 0; i < Bytes; i++) begin
           if (keep_q[i] && tdata_i[i*8+:8] != data_q[i*8+:8]) $error("the engine's output tdata changed before tready");

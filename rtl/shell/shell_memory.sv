@@ -159,7 +159,8 @@ module shell_memory #(
   end
 
   // The job: each flag is up until its stream's last beat.
-  logic running_q, paying_q, sourcing_q, replying_q, closing_q, feed_ready, reply_last, reply_valid, sink_ready, sink_gap;
+  logic running_q, paying_q, sourcing_q, replying_q, closing_q;
+  logic feed_ready, reply_last, reply_valid, sink_ready, sink_gap;
 
   assign start = payload_tvalid_i && !running_q;
   assign finish = closing_q && reply_tready_i;

@@ -54,7 +54,8 @@ module shell_registers #(
       shell_map_pkg::RegIrqEnable: own_q <= 32'(irq_enable_q);
       shell_map_pkg::RegIrqPending: own_q <= 32'(irq_pending_q);
       shell_map_pkg::RegJobs: own_q <= jobs_q;
-      default: own_q <= in_counters ? counters_i[index_i[CounterIndexBits-1:0]*32+:32] : in_memory ? memory_rdata_i : '0;
+      default:
+      own_q <= in_counters ? counters_i[index_i[CounterIndexBits-1:0]*32+:32] : in_memory ? memory_rdata_i : '0;
     endcase
   end
 
