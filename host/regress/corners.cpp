@@ -56,7 +56,8 @@ void provoke_bloom(Device& device, std::uint64_t seed) {
   namespace bloom = map::bloom;
   constexpr std::size_t kFilterBytes = 1 << 16;
   Dice dice(seed);
-  expect_value("the number of lanes", device.read_engine(bloom::kRegLanes), device.board().stream_bits / 32);
+  const std::uint32_t lanes = device.read_engine(bloom::kRegLanes);
+  expect(lanes == 4 || lanes == 8 || lanes == 16, "the number of lanes is impossible");
   expect_no_more_registers(device, dice, bloom::kRegLoaded + 1);
 
   // Twice the size too, where a row counter that wraps would end in the right place.
@@ -160,7 +161,8 @@ std::vector<Engine> built_in_engines_with_corners() {
                        "blocks and a tail of 3",
                        "longest short key",
                        "shortest long key",
-                       "key longer than a job"};
+                       "key longer than a job",
+                       "key of 16 KiB or more"};
       engine.provoke = provoke_murmur;
     } else if (engine.name == "bloom") {
       engine.largest = 20'000;

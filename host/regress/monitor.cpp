@@ -153,8 +153,8 @@ sim::Packet Monitor::exchange() {
   registers_.finished(trailer);
   cycles += reply.timing.cycles;
   absorb(reply.timing.cycles);
-  // After a short header, the tag is whatever the card held.
-  const std::size_t defined = packet_.size() < sizeof trailer ? 0 : reply.bytes.size();
+  // A rejected job's reply may hold whatever the card powered on with.
+  const std::size_t defined = trailer[shell::kTrailerWordStatus] != 0 ? 0 : reply.bytes.size();
   absorb(std::hash<std::string_view>()({reinterpret_cast<const char*>(reply.bytes.data()), defined}));
   return reply;
 }
@@ -184,8 +184,8 @@ void Monitor::check_reply(const sim::Packet& reply, const Frame& trailer) {
          "the cycle counter is more than the job took");
   expect(busy + 1 >= std::max<std::uint64_t>(packet_.size(), length) / stream_bytes_,
          "the cycle counter is less than the job's beats");
-  expect(std::max({starved, input_stalls, output_stalls, starved + input_stalls}) <= busy,
-         "the stall counters are more than the cycle counter");
+  expect(std::max({starved, input_stalls, output_stalls, starved + input_stalls}) < busy,
+         "the stall counters leave the job no cycle for its header");
 
   if (trailer[shell::kTrailerWordStatus] != 0) return;
   if (length == 0) points.insert(kEmptyReply);

@@ -21,7 +21,8 @@ function(starling_add_yosys_card card kind)
   add_custom_command(OUTPUT ${folder}/card.v
     COMMAND ${STARLING_YOSYS} -qq -l yosys.log script.ys
     COMMAND sed -i -f ${CMAKE_CURRENT_SOURCE_DIR}/select_mutant.sed card.v
-    WORKING_DIRECTORY ${folder} DEPENDS ${sources} ${folder}/script.ys COMMENT "Running Yosys for ${name}" VERBATIM)
+    WORKING_DIRECTORY ${folder} DEPENDS ${sources} ${folder}/script.ys select_mutant.sed
+    COMMENT "Running Yosys for ${name}" VERBATIM)
   set(model ${CMAKE_CURRENT_SOURCE_DIR}/quiet.vlt ${CMAKE_CURRENT_SOURCE_DIR}/block_ram.sv ${folder}/card.v)
   foreach(suffix "" _debug)
     string(REPLACE _ . extension "${suffix}")

@@ -101,6 +101,8 @@ class Client final : public Transport {
   Message await_success() {
     const Message answer = await_answer();
     if (answer.header.type == Type::done) return answer;
+    // A server that has restarted never saw the earlier requests, so their answers would be awaited in vain.
+    if (answer.header.first == static_cast<std::uint64_t>(Kind::lost)) hang_up(Kind::lost, text_of(answer));
     // The requests behind a failed one fail for the same cause.
     const zmq::message_t failure = std::move(frame_);
     discard_answers();

@@ -42,8 +42,12 @@ Bytes encode_failure(const std::exception& error) {
   return encode(Type::failed, code, 0, std::as_bytes(std::span(text)));
 }
 
+std::string text_of(const Message& failure) {
+  return {reinterpret_cast<const char*>(failure.body.data()), failure.body.size()};
+}
+
 void raise(const Message& failure) {
-  const std::string text(reinterpret_cast<const char*>(failure.body.data()), failure.body.size());
+  const std::string text = text_of(failure);
   const std::uint64_t code = failure.header.first;
   if (code == kInputErrorCode) throw InputError(text);
   throw DeviceError(code <= static_cast<std::uint64_t>(Kind::cancelled) ? static_cast<Kind>(code) : Kind::protocol,

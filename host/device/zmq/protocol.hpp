@@ -8,6 +8,7 @@
 #include <cstring>
 #include <exception>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "starling/device.hpp"
@@ -65,6 +66,7 @@ struct Message {
 /// A `failed` message, which raise() turns back into the same type of error.
 [[nodiscard]] Bytes encode_failure(const std::exception& error);
 [[noreturn]] void raise(const Message& failure);
+[[nodiscard]] std::string text_of(const Message& failure);
 
 template <typename Plain>
 std::span<const std::byte> bytes_of(const Plain& plain) {

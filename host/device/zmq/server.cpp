@@ -36,7 +36,13 @@ class Worker {
           run(context, settings);
           finished = true;
         }) {}
-  ~Worker() { requests.close(); }
+  ~Worker() { dismiss(); }
+
+  void dismiss() {
+    dismissed = true;
+    abandon_.request_stop();
+    requests.close();
+  }
 
   const std::uint64_t number;
   const std::string client;
@@ -51,7 +57,7 @@ class Worker {
   void run(zmq::context_t& context, const SimulationOptions& options) try {
     zmq::socket_t answers = make_socket(context, zmq::socket_type::push);
     answers.connect(kAnswers);
-    Session session(options);
+    Session session(options, abandon_.get_token());
     while (const auto request = requests.pop()) {
       const Bytes answer = session.answer(bytes_in(*request));
       const bool goes_on = session.has_card();
@@ -63,6 +69,7 @@ class Worker {
     // The server is shutting down, or out of sockets. Either way the client's heartbeats stop.
   }
 
+  std::stop_source abandon_;
   std::jthread thread_;
 };
 
@@ -129,7 +136,7 @@ class Server::Loop {
       if (parts.size() != 2) throw DeviceError(DeviceError::Kind::protocol, "a message has more than one frame");
       Worker& worker = worker_for(client, parts[1]);
       if (++worker.unanswered > kWindow) {
-        dismiss(worker);
+        worker.dismiss();
         throw DeviceError(DeviceError::Kind::protocol, "the client has too many requests unanswered");
       }
       worker.requests.push(std::move(parts[1]));
@@ -164,7 +171,7 @@ class Server::Loop {
     if (worker == workers_.end()) return;
     worker->outbox.push_back(std::move(parts[2]));
     flush(*worker, false);
-    if (!*parts[1].data<bool>()) dismiss(*worker);
+    if (!*parts[1].data<bool>()) worker->dismiss();
   }
 
   /// A heartbeat also finds a client that has gone: its send fails.
@@ -179,13 +186,8 @@ class Server::Loop {
       if (beat) send(worker.client, zmq::buffer(encode(Type::heartbeat)));
     } catch (const zmq::error_t& error) {
       if (error.num() != EHOSTUNREACH) throw;
-      dismiss(worker);
+      worker.dismiss();
     }
-  }
-
-  static void dismiss(Worker& worker) {
-    worker.dismissed = true;
-    worker.requests.close();
   }
 
   /// False if the client is not reading.

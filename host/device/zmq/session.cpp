@@ -29,6 +29,15 @@ void Session::open(const Opening& opening) {
   card_ = open_simulation(opening.card_name(), opening.board(), opening.conditions, options_);
 }
 
+/// In small pieces, which cost no cycles, so that a slow engine does not toil on for a client that has gone.
+void Session::feed(std::span<const std::byte> data) {
+  constexpr std::size_t kPieceBytes = 4096;
+  for (std::size_t at = 0; at < data.size(); at += kPieceBytes) {
+    if (abandoned_.stop_requested()) throw DeviceError(DeviceError::Kind::lost, "the server has dropped the job");
+    card_->send(data.subspan(at, std::min(kPieceBytes, data.size() - at)));
+  }
+}
+
 Bytes Session::perform(const Message& request) {
   const auto& [magic, version, type, first, second] = request.header;
   if (type != Type::open && !card_) throw malformed("the client has no card");
@@ -49,7 +58,7 @@ Bytes Session::perform(const Message& request) {
       card_->start(first);
       break;
     case Type::data:
-      card_->send(request.body);
+      feed(request.body);
       break;
     case Type::receive:
       reply_ = card_->receive();

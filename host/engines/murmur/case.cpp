@@ -19,9 +19,11 @@ class MurmurCase final : public Case {
     const auto [shortest, spread] = kLengths.at(random() % kLengths.size());
     options_.seed = random();
     if (random() % 2 == 0) options_.buffer_bytes = (1 + size * spread / 8) * (1 + random() % 4);
+    const bool has_giant = random() % 16 == 0 && size <= 512;  // for the high bits of a lane's block count
+    if (has_giant) options_.buffer_bytes = std::max<std::size_t>(options_.buffer_bytes, 1 << 14);
     std::vector<std::byte> key;
     for (std::size_t i = 0; i < size; ++i) {
-      key.resize(shortest + random() % spread);
+      key.resize(has_giant && i == 0 ? size * 256 + random() % 4096 : shortest + random() % spread);
       for (std::byte& byte : key) byte = static_cast<std::byte>(random());
       keys_.add(key);
     }
@@ -44,6 +46,7 @@ class MurmurCase final : public Case {
       if (bytes > 0 && bytes < 4) reached.emplace("tail alone");
       if (bytes + 1 == map::murmur::kCodeLong) reached.emplace("longest short key");
       if (bytes == map::murmur::kCodeLong) reached.emplace("shortest long key");
+      if (bytes >= 1 << 14) reached.emplace("key of 16 KiB or more");
       if (bytes > options_.buffer_bytes) reached.emplace("key longer than a job");
     }
     return {reached.begin(), reached.end()};

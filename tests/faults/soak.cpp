@@ -1,0 +1,171 @@
+// Random jobs on long-lived devices of both transports, with faults injected among them.
+// Usage: soak [JOBS [FAULTS]]. It fails on a wrong result, a missing or late error, a hang, or memory that grows.
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <map>
+#include <thread>
+
+#include "host/regress/dice.hpp"
+#include "host/regress/expect.hpp"
+#include "tests/faults/wire.hpp"
+#include "tests/support/cases.hpp"
+#include "tests/support/server_process.hpp"
+
+namespace starling::test {
+namespace {
+
+using namespace std::chrono_literals;
+using Clock = std::chrono::steady_clock;
+using Kind = DeviceError::Kind;
+using regress::expect;
+
+constexpr std::array kEngines = {"murmur", "murmur", "bloom", "gemm"};
+constexpr unsigned kHangSeconds = 120;
+constexpr double kLatestErrorSeconds = 2;
+constexpr std::int64_t kMostGrowthKib = 4096;
+
+class Soak {
+ public:
+  void work() {
+    const std::string engine = kEngines.at(dice_.below(kEngines.size()));
+    const bool remote = dice_.one_in(2);
+    auto device = devices_.find({engine, remote});
+    if (device == devices_.end()) device = devices_.emplace(std::pair(engine, remote), open(engine, remote)).first;
+    work_on(device->second, engine);
+  }
+
+  void inject() {
+    // The loss of a server takes over a second to tell, so those faults are the rare ones.
+    const std::uint64_t roll = dice_.below(100);
+    const auto [name, fault] = roll < 2    ? std::pair("server killed", &Soak::kill_server)
+                               : roll < 4  ? std::pair("server frozen", &Soak::freeze_server)
+                               : roll < 6  ? std::pair("server restarted", &Soak::restart_server)
+                               : roll < 12 ? std::pair("client killed", &Soak::kill_client)
+                               : roll < 32 ? std::pair("malformed frame", &Soak::send_bad_frame)
+                               : roll < 62 ? std::pair("engine misbehaves", &Soak::upset_engine)
+                                           : std::pair("reset in mid-job", &Soak::hang_dma);
+    (this->*fault)();
+    ++faults[name];
+  }
+
+  [[nodiscard]] std::array<std::int64_t, 2> memory_kib() const {
+    std::this_thread::sleep_for(3 * remote::kHeartbeatPeriod);  // for the server to notice who has gone
+    return {static_cast<std::int64_t>(process_status(::getpid(), "RssAnon:")),
+            static_cast<std::int64_t>(process_status(server_.pid(), "RssAnon:"))};
+  }
+
+  std::uint64_t jobs = 0;
+  std::uint64_t cases = 0;
+  std::map<std::string, int> faults;
+  double latest_error_s = 0;
+
+ private:
+  Device open(std::string_view card, bool remote, sim::Conditions conditions = {}) {
+    conditions.stall_seed = dice_();
+    return Device(card, {.endpoint = remote ? server_.endpoint() : "sim", .conditions = conditions});
+  }
+
+  void work_on(Device& device, std::string_view engine) {
+    const auto work = generate(engine, dice_(), dice_.magnitude(200));
+    jobs += work->run(device).jobs;
+    work->check();
+    ++cases;
+  }
+
+  void hang_dma() {
+    const char* engine = kEngines.at(dice_.below(kEngines.size()));
+    Device device =
+        open(engine, dice_.one_in(2), {.hang_job = 1, .hang_cycle = 200U + std::uint32_t(dice_.below(200))});
+    while (!failure_of([&] { generate(engine, dice_(), 400)->run(device); })) {
+      device = open(engine, dice_.one_in(2), {.hang_job = 1, .hang_cycle = 200});
+    }
+    work_on(device, engine);
+  }
+
+  void upset_engine() {
+    constexpr std::array<std::pair<Fault, Kind>, 3> kFaults = {
+        {{Fault::stall, Kind::stalled}, {Fault::raise_error, Kind::rejected}, {Fault::leave_gap, Kind::rejected}}};
+    const auto [fault, kind] = kFaults.at(dice_.below(kFaults.size()));
+    Device device = open("unruly", dice_.one_in(2), {.patience_cycles = 5000});
+    const auto payload = dice_.bytes(16 + dice_.magnitude(20'000));
+    const Request request = echo(payload, fault);
+    expect(kind_of_failure([&] { device.submit(request).wait(); }) == kind, "an engine's fault went unreported");
+    expect(device.submit(echo(payload)).wait().payload == payload, "the job after an engine's fault is wrong");
+  }
+
+  void send_bad_frame() {
+    RawClient client(server_.endpoint());
+    if (dice_.one_in(2)) expect(client.open("bloom").empty(), "the server has no room");
+    if (dice_.one_in(4)) return expect(client.is_dropped_for(remote::Bytes(4 << 20)), "an oversized frame was taken");
+    const remote::Bytes frame =
+        dice_.one_in(2) ? dice_.bytes(dice_.magnitude(5000)) : of_another_version(remote::encode(remote::Type::read));
+    expect(!client.refusal_of(frame).empty(), "a malformed frame was taken");
+  }
+
+  void kill_client() {
+    boost::process::child client(kProgram, "score", "--synthetic", "100000", "--device", server_.endpoint());
+    std::this_thread::sleep_for(20ms + 1ms * dice_.below(100));
+    client.terminate();
+  }
+
+  void kill_server() { lose_server(SIGKILL, false); }
+  void freeze_server() { lose_server(SIGSTOP, false); }
+  void restart_server() { lose_server(SIGKILL, true); }
+
+  void lose_server(int signal, bool restart) {
+    std::optional<ServerProcess> victim(std::vector<std::string>{"--bind", "tcp://127.0.0.1:*"});
+    const std::string endpoint = victim->endpoint();
+    Device device("unruly", {.endpoint = endpoint});
+    const auto payload = dice_.bytes(10'000 + dice_.magnitude(4'000'000));
+    Job job = device.submit(echo(payload, Fault::dawdle));
+    std::this_thread::sleep_for(1ms * dice_.below(30));
+    victim->signal(signal);
+    const auto struck = Clock::now();
+    if (restart) victim.emplace(std::vector<std::string>{"--bind", endpoint});
+    expect(kind_of_failure([&] { job.wait(); }) == Kind::lost, "the loss of a server went unreported");
+    latest_error_s = std::max(latest_error_s, std::chrono::duration<double>(Clock::now() - struck).count());
+    if (restart) {
+      Device next("murmur", {.endpoint = endpoint});
+      work_on(next, "murmur");
+    }
+    victim->signal(SIGKILL);
+  }
+
+  regress::Dice dice_{1};
+  const ServerProcess server_;
+  std::map<std::pair<std::string, bool>, Device> devices_;
+};
+
+void soak(std::uint64_t jobs, std::uint64_t faults) {
+  Soak run;
+  std::array<std::int64_t, 2> warm{};
+  std::uint64_t injected = 0;
+  for (int fifth = 1; fifth <= 5; ++fifth) {
+    while (run.jobs * 5 < jobs * fifth || injected * 5 < faults * fifth) {
+      ::alarm(kHangSeconds);
+      if (injected < faults && injected * jobs <= run.jobs * faults) {
+        run.inject();
+        ++injected;
+      }
+      run.work();
+    }
+    const auto [own, server] = run.memory_kib();
+    fmt::print("{} jobs, {} faults: client {} KiB, server {} KiB\n", run.jobs, injected, own, server);
+    if (fifth == 2) warm = {own, server};
+    expect(fifth < 5 || std::max(own - warm[0], server - warm[1]) <= kMostGrowthKib, "memory has grown");
+  }
+  for (const auto& [name, count] : run.faults) fmt::print("{:6} {}\n", count, name);
+  fmt::print("{} cases right; a lost server took at most {:.2f} s to report\n", run.cases, run.latest_error_s);
+  expect(run.latest_error_s <= kLatestErrorSeconds, "that is too late");
+}
+
+}  // namespace
+}  // namespace starling::test
+
+int main(int argc, char** argv) try {
+  starling::test::soak(argc > 1 ? std::stoull(argv[1]) : 100'000, argc > 2 ? std::stoull(argv[2]) : 1000);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "soak: %s\n", error.what());
+  return 1;
+}
