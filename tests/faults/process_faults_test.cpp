@@ -1,9 +1,11 @@
 // Processes that die, freeze, restart, or run out of disk.
+#include <fcntl.h>
 #include <gmock/gmock.h>
 
 #include <boost/process/extend.hpp>
 #include <thread>
 
+#include "host/formats/descriptor.hpp"
 #include "starling/map/bloom.hpp"
 #include "tests/faults/wire.hpp"
 #include "tests/support/cases.hpp"
@@ -168,6 +170,18 @@ TEST(RegressFault, CtrlCSaysWhatRanAndWritesNoReport) {
   run.wait();
   EXPECT_EQ(run.native_exit_code(), SIGINT);
   folder.expect_untouched();
+}
+
+TEST(LongRun, ShowsTheTimeLeftOnATerminal) {
+  const formats::Descriptor terminal(::posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK));
+  ASSERT_EQ(::unlockpt(terminal.get()), 0);
+  const bp::child run(kProgram, kRegress, "--seeds", "50000", "--threads", "1", bp::std_out > bp::null,
+                      bp::std_err > std::string(::ptsname(terminal.get())));
+  std::string shown;
+  EXPECT_TRUE(eventually([&] {
+    for (char letter = 0; ::read(terminal.get(), &letter, 1) == 1;) shown += letter;
+    return shown.find("s left") != std::string::npos;
+  }));
 }
 
 }  // namespace
