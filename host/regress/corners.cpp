@@ -4,6 +4,7 @@
 
 #include "host/regress/dice.hpp"
 #include "host/regress/expect.hpp"
+#include "host/regress/requantise_case.hpp"
 #include "starling/map/bloom.hpp"
 #include "starling/map/gemm.hpp"
 #include "starling/map/murmur.hpp"
@@ -169,6 +170,9 @@ std::vector<Engine> built_in_engines_with_corners() {
       engine.provoke = provoke_bloom;
     } else if (engine.name == "gemm") {
       engine.largest = 2000;
+      engine.generate = [usual = engine.generate](std::uint64_t seed, std::size_t size) {
+        return seed % 5 == 0 ? generate_requantise_case(seed, size) : usual(seed, size);
+      };
       engine.provoke = provoke_gemm;
     }
   }
