@@ -142,8 +142,7 @@ sim::Packet Monitor::exchange() {
     reply = card_->receive();
   } catch (const DeviceError& error) {
     if (error.kind() != Kind::stalled || jobs != hang_job_) throw;
-    card_->reset();
-    registers_.may_have_finished();
+    registers_.may_finish();
     points.insert(kHang);
     spoilt_ = true;
     throw;

@@ -1,6 +1,7 @@
 #include "host/regress/register_model.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "host/regress/expect.hpp"
 
@@ -23,8 +24,8 @@ void RegisterModel::finished(const Frame& trailer) {
   std::copy_n(trailer.begin() + shell::kTrailerWordCounters, counters_.size(), counters_.begin());
 }
 
-void RegisterModel::may_have_finished() {
-  if (card_.read32(shell::kRegJobs) != jobs_ + 1) return;
+void RegisterModel::settle_doubt() {
+  if (!std::exchange(in_doubt_, false) || card_.read32(shell::kRegJobs) != jobs_ + 1) return;
   ++jobs_;
   errors_ |= card_.read32(shell::kRegErrors);
   pending_ |= kDone | (card_.read32(shell::kRegIrqPending) & kError);
@@ -35,7 +36,10 @@ void RegisterModel::wrote(std::uint32_t address, std::uint32_t value) {
   if (address == shell::kRegErrors) errors_ &= ~value;
   if (address == shell::kRegIrqEnable) enabled_ = value & (kDone | kError);
   if (address == shell::kRegIrqPending) pending_ &= ~value;
-  if (address == shell::kRegReset && (value & 1) != 0) counters_ = {};
+  if (address == shell::kRegReset && (value & 1) != 0) {
+    counters_ = {};
+    settle_doubt();
+  }
 }
 
 void RegisterModel::expect_register(const char* name, std::uint32_t address, std::uint32_t wanted) const {

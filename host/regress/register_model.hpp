@@ -13,8 +13,8 @@ class RegisterModel {
   RegisterModel(Transport& card, std::uint32_t stream_bytes) : card_(card), stream_bytes_(stream_bytes) {}
 
   void finished(const Frame& trailer);
-  /// A job was cut off at a point where the card may or may not have finished it.
-  void may_have_finished();
+  /// A job's DMA has hung. The card may still finish it, at any time up to the reset that follows.
+  void may_finish() { in_doubt_ = true; }
   void wrote(std::uint32_t address, std::uint32_t value);
 
   /// Reads every register.
@@ -23,6 +23,7 @@ class RegisterModel {
   void stir(Dice& dice);
 
  private:
+  void settle_doubt();
   void expect_register(const char* name, std::uint32_t address, std::uint32_t wanted) const;
 
   Transport& card_;
@@ -32,6 +33,7 @@ class RegisterModel {
   std::uint32_t enabled_ = 0;
   std::uint32_t pending_ = 0;
   std::uint32_t jobs_ = 0;
+  bool in_doubt_ = false;
   std::array<std::uint32_t, 2 * map::shell::kCounters> counters_{};
 };
 

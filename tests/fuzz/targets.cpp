@@ -6,6 +6,7 @@
 #include "host/formats/matrix_file.hpp"
 #include "host/regress/coverage.hpp"
 #include "host/regress/outputs.hpp"
+#include "starling/bfs.hpp"
 #include "starling/workload.hpp"
 #include "tests/support/files.hpp"
 
@@ -134,6 +135,7 @@ const std::map<std::string, std::function<bool(std::string_view)>>& fuzz_targets
       {"matrix_npy", matrix_reader("matrix.npy")},
       {"matrix_market", matrix_reader("matrix.mtx")},
       {"matrix_machsuite", matrix_reader("matrix.data")},
+      {"graph", refusing_by_name([](Bytes bytes) { (void)read_graph(file_of("graph.txt", bytes)); })},
       {"coverage", refusing_by_name(read_coverage)},
       {"results", refusing_by_name(read_results)},
   };

@@ -5,8 +5,10 @@ file(STRINGS ${PROJECT_BINARY_DIR}/cards/gemm_nitefury-128.f gemm_sources)
 list(POP_BACK gemm_sources)
 starling_add_card(gemm_small ENGINE gemm_engine SOURCES ${gemm_sources}
   PARAMETERS Rows=8 Columns=4 PanelRows=16 BankDepth=256 WeightDepth=32
-  STREAM_BITS 128 IN_BITS 32 OUT_BITS 128 ERROR REGISTERS)
-set_target_properties(card_gemm_small_128 PROPERTIES EXCLUDE_FROM_ALL TRUE)
+  STREAM_BITS 128 IN_BITS 32 OUT_BITS 128 ERROR REGISTERS ON_DEMAND)
+file(STRINGS ${PROJECT_BINARY_DIR}/cards/bfs-128.f bfs_sources)
+list(FILTER bfs_sources EXCLUDE REGEX "starling_card|card_memory")
+starling_add_card(bfs_small ENGINE bfs_engine SOURCES ${bfs_sources} PARAMETERS NodeBits=12 STREAM_BITS 128 ON_DEMAND)
 
 find_program(STARLING_YOSYS yosys)
 set(STARLING_MUTANTS 80 CACHE STRING "Faults planted in each card of scripts/mutate, up to 1023")
@@ -32,7 +34,7 @@ function(starling_add_yosys_card card kind)
   endforeach()
 endfunction()
 
-foreach(card murmur bloom gemm_small)
+foreach(card murmur bloom gemm_small bfs_small)
   # The optimiser would take longer over a netlist than its few jobs do.
   starling_add_yosys_card(${card} netlist -O0)
   starling_add_yosys_card(${card} mutants -O1)
