@@ -7,6 +7,7 @@
 #include "host/device/sim_transport.hpp"
 #include "host/regress/coverage.hpp"
 #include "host/regress/monitor.hpp"
+#include "starling/memory.hpp"
 
 namespace starling::regress {
 namespace {
@@ -17,10 +18,10 @@ constexpr const char* kBackToBack = "case straight after another";
 constexpr const char* kIdleReset = "reset between jobs";
 constexpr const char* kProvoked = "job that the engine must refuse";
 
-enum class Step { work, cut_off, wrong_length, bad_header, registers, reset, provoke };
-constexpr std::array kStepOdds = {Step::work,       Step::work,      Step::work,    Step::work,
-                                  Step::work,       Step::cut_off,   Step::cut_off, Step::wrong_length,
-                                  Step::bad_header, Step::registers, Step::reset,   Step::provoke};
+enum class Step { work, cut_off, wrong_length, bad_header, registers, reset, provoke, memory };
+constexpr std::array kStepOdds = {Step::work,    Step::work,    Step::work,         Step::work,       Step::work,
+                                  Step::cut_off, Step::cut_off, Step::wrong_length, Step::bad_header, Step::registers,
+                                  Step::reset,   Step::provoke, Step::memory};
 constexpr int kSteps = std::popcount(kAllSteps);
 
 struct Weather {
@@ -63,6 +64,9 @@ class Bench {
       monitor.points.insert(kIdleReset);
     } else if (step == Step::provoke && engine_.provoke) {
       if (survives([&] { engine_.provoke(device_, seed); })) monitor.points.insert(kProvoked);
+    } else if (step == Step::memory && device_.read32(map::shell::kRegRoutes) != 0 &&
+               device_.board().memory.banks > 0) {
+      while (!survives([&] { store_and_fetch(seed); })) continue;
     } else {
       work(seed, size);
       return;
@@ -84,6 +88,21 @@ class Bench {
     }
     if (monitor.take_spoilt()) throw CheckError("the driver went on after a job had failed");
     return true;
+  }
+
+  /// Anywhere in a bank, since an engine's own buffers all lie at its start.
+  void store_and_fetch(std::uint64_t seed) {
+    Dice dice(seed);
+    const sim::MemoryConfig& memory = device_.board().memory;
+    const Buffer bank(device_, memory.bank_bytes(), dice.below(memory.banks));
+    const std::vector<std::byte> stored = dice.bytes(dice.magnitude(20'000));
+    const std::uint64_t offset =
+        dice.below(bank.size() - stored.size()) / map::shell::kBlockBytes * map::shell::kBlockBytes;
+    std::vector<std::byte> fetched(stored.size());
+    upload(device_, bank, stored, offset);
+    download(device_, bank, fetched, offset);
+    if (fetched != stored)
+      throw CheckError(fmt::format("card memory at {:#x} lost an upload", bank.address() + offset));
   }
 
   void work(std::uint64_t seed, std::uint64_t size) {
