@@ -64,6 +64,10 @@ class Score final : public Command {
     }
     if (int{cpu_} + int{resident_} + int{ladder_} > 1) throw InputError("choose one of --cpu, --resident and --ladder");
     if (lanes_ && !ladder_) throw InputError("--lanes goes with --ladder");
+    const bool has_all_sizes = device_.options().board.stream_bits == 512;
+    if (lanes_.value_or(8) != 8 && !(has_all_sizes && (lanes_ == 4U || lanes_ == 16U))) {
+      throw InputError("--lanes is 8, or on a stream of 512 bits also 4 or 16");
+    }
     if (synthetic_profiles_ && (!synthetic_ || *synthetic_profiles_ == 0)) {
       throw InputError("--profiles goes with --synthetic, and is at least 1");
     }
