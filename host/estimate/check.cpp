@@ -60,7 +60,7 @@ Case run_case(const VivadoResult& vivado, const std::filesystem::path& folder, c
   return result;
 }
 
-/// Coordinate descent on the mean size of the logarithmic error, which one odd design cannot dominate.
+/// Pattern search on the mean size of the logarithmic error, which one odd design cannot dominate.
 Calibration fit(const Cases& cases) {
   Calibration best;
   const auto descend = [&](std::initializer_list<double Calibration::*> constants, bool for_slices) {
@@ -74,18 +74,23 @@ Calibration fit(const Cases& cases) {
       }
       return sum;
     };
-    for (int round = 0; round < 30; ++round) {
-      for (const auto constant : constants) {
-        for (const double step : {-0.2, -0.05, -0.01, 0.01, 0.05, 0.2}) {
-          Calibration trial = best;
-          trial.*constant = std::max(0.0, trial.*constant + step);
-          if (loss(trial) < loss(best)) best = trial;
+    // The constants trade against each other, so they move in pairs as well as alone.
+    double least = loss(best);
+    for (const double step : {0.08, 0.08, 0.04, 0.04, 0.02, 0.02, 0.01, 0.01, 0.01}) {
+      for (const auto raised : constants) {
+        for (const auto lowered : constants) {
+          for (const auto& [up, down] : {std::pair{1, 0}, {0, 1}, {1, 1}, {1, -4}, {-1, 4}}) {
+            Calibration trial = best;
+            trial.*raised += up * step;
+            trial.*lowered -= down * step;
+            if (trial.*raised >= 0 && trial.*lowered >= 0 && loss(trial) < least) least = loss(best = trial);
+          }
         }
       }
     }
   };
   descend({&Calibration::per_mapped_lut, &Calibration::per_lut_pair}, false);
-  descend({&Calibration::slices_per_lut, &Calibration::slices_per_ff, &Calibration::slices_per_control_set}, true);
+  descend({&Calibration::slices_per_lut, &Calibration::slices_per_ff, &Calibration::slices_per_carry4}, true);
   return best;
 }
 
@@ -108,7 +113,7 @@ void refit(std::vector<Case>& all, const Cases& whole, report::Report& report) {
       .add("per_lut_pair", "Share of LUT pairs formed", fitted.per_lut_pair)
       .add("slices_per_lut", "Slices per LUT", fitted.slices_per_lut)
       .add("slices_per_ff", "Slices per flip-flop", fitted.slices_per_ff)
-      .add("slices_per_control_set", "Slices per control set", fitted.slices_per_control_set);
+      .add("slices_per_carry4", "Slices per CARRY4", fitted.slices_per_carry4);
 }
 
 /// What an estimator says of one design.

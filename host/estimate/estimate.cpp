@@ -17,15 +17,15 @@ namespace {
 constexpr std::chrono::minutes kTimeLimit(10);
 constexpr std::uint64_t kBitsInALut = 64;
 
-/// Vivado's figure over the model's, at the 8th and the 92nd percentile of the designs in docs/estimator.md.
+/// Vivado's figure over the model's, near the 8th and the 92nd percentile of the designs in docs/estimator.md.
 struct Spread {
   double low = 1, high = 1;
 };
-constexpr Spread kLutSpread{0.75, 1.3};
-constexpr Spread kFfSpread{0.9, 1.1};
-constexpr Spread kSliceSpread{0.75, 1.3};
-constexpr Spread kBramSpread{0.85, 1.1};
-constexpr Spread kDspSpread{0.85, 1.2};
+constexpr Spread kLutSpread{0.78, 1.35};
+constexpr Spread kFfSpread{0.88, 1.28};
+constexpr Spread kSliceSpread{0.72, 1.36};
+constexpr Spread kBramSpread{0.65, 1.05};
+constexpr Spread kDspSpread{0.75, 1.2};
 
 Amount amount(double value, Spread spread) {
   const auto whole = [](double number) { return static_cast<std::uint64_t>(std::max(number, 0.0)); };
@@ -64,7 +64,7 @@ Totals totals_of(const Cells& cells, const Calibration& calibration) {
   const double luts = logic + cells.fixed_luts + memory_luts;
   const double least = std::ceil(std::max({luts / 4, cells.ffs / 8, cells.carry4, cells.control_sets}));
   const double slices = std::max(least, calibration.slices_per_lut * luts + calibration.slices_per_ff * cells.ffs +
-                                            calibration.slices_per_control_set * cells.control_sets);
+                                            calibration.slices_per_carry4 * cells.carry4);
   Totals totals;
   totals.luts = amount(luts, kLutSpread);
   totals.ffs = amount(cells.ffs, kFfSpread);

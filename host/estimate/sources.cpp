@@ -78,7 +78,7 @@ void add_vivado_project(Sources& sources, const fs::path& path) {
   for (const pugi::xml_node setting : configuration.children()) {
     const std::string_view kind = setting.name();
     const std::string name = setting.attribute("Name").value(), value = setting.attribute("Val").value();
-    if (kind == "Define") sources.defines.push_back(value.empty() ? name : name + "=" + value);
+    if (kind == "Define") sources.defines.push_back(value.empty() ? name : fmt::format("{}={}", name, value));
     if (kind == "Generic") sources.parameters.push_back(fmt::format("{}={}", name, value));
     if (kind == "Option" && name == "VerilogDir") add_once(sources.include_folders, expanded(value));
   }

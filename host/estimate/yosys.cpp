@@ -59,7 +59,7 @@ std::string script_for(const Sources& sources, const SynthesisOptions& options, 
     setting.at(checked(setting, kNotInAWord).find('=')) = ' ';
     script += " -chparam " + setting;
   }
-  script += "\nsynth_xilinx -family xc7 -flatten -noiopad -noclkbuf\ntee -q -o cells.txt stat\n";
+  script += "\nsynth_xilinx -family xc7 -flatten -noclkbuf\ntee -q -o cells.txt stat\n";
   // Timing arcs go missing in synthesis, and with them the carry chains' delays, so the cell library is read again.
   if (options.timing)
     script += "read_verilog -lib -specify -overwrite +/xilinx/cells_sim.v\nhierarchy\ntee -q -o timing.txt sta\n";

@@ -2,7 +2,7 @@ starling_add_test(estimate
   command_test.cpp habits_test.cpp inputs_test.cpp model_test.cpp simulation_test.cpp NEEDS starling_cli estimate_benches)
 
 # Random RTL and the known blocks, under Verilator. The designs are the same in every build.
-set(designs 12)
+set(STARLING_RANDOM_DESIGNS 12 CACHE STRING "How many random designs the estimator's lowering is tested on")
 set(cycles 200)
 set(model ${CMAKE_CURRENT_BINARY_DIR}/model)
 set(random ${CMAKE_CURRENT_BINARY_DIR}/random.sv)
@@ -11,10 +11,10 @@ set(benches ${CMAKE_CURRENT_SOURCE_DIR}/benches.sv ${CMAKE_CURRENT_SOURCE_DIR}/b
 
 add_executable(estimate_random_rtl random_rtl.cpp)
 add_custom_command(OUTPUT ${random} ${model}/Vbenches.cpp
-  COMMAND estimate_random_rtl ${random} 1 ${designs}
+  COMMAND estimate_random_rtl ${random} 1 ${STARLING_RANDOM_DESIGNS}
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${model}
   COMMAND ${STARLING_VERILATOR} --cc --top-module benches --Mdir ${model} --output-split 0 -Wno-lint -Wno-fatal
-          -GDESIGNS=${designs} -GCYCLES=${cycles} ${random} ${benches}
+          -GDESIGNS=${STARLING_RANDOM_DESIGNS} -GCYCLES=${cycles} ${random} ${benches}
   COMMAND sh -c "cat model/*.cpp >whole_model.cc"
   BYPRODUCTS whole_model.cc DEPENDS estimate_random_rtl ${benches} VERBATIM)
 file(CONFIGURE OUTPUT cold_model.cpp CONTENT [[
@@ -39,4 +39,4 @@ endif()
 set_target_properties(${tools} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(estimate_random_rtl PRIVATE -O0)
 target_compile_options(estimate_benches PRIVATE -O0 -w)
-target_compile_definitions(estimate_test PRIVATE RANDOM_DESIGNS=${designs} RANDOM_CYCLES=${cycles})
+target_compile_definitions(estimate_test PRIVATE RANDOM_DESIGNS=${STARLING_RANDOM_DESIGNS} RANDOM_CYCLES=${cycles})

@@ -109,8 +109,8 @@ Changes State::capture(const std::function<void()>& path) {
   Changes changes(journal_.begin() + start, journal_.end());
   journal_.resize(start);
   std::ranges::stable_sort(changes, {}, &Changes::value_type::first);
-  const auto repeats = std::ranges::unique(changes, {}, &Changes::value_type::first);
-  changes.erase(repeats.begin(), repeats.end());
+  const auto same_slot = [](const auto& a, const auto& b) { return a.first == b.first; };
+  changes.erase(std::unique(changes.begin(), changes.end(), same_slot), changes.end());
   for (auto& [slot, assigned] : changes) std::swap(assigned, slots_[slot]);
   std::erase_if(changes, [&](const auto& change) { return change.second == slots_[change.first]; });
   return changes;

@@ -163,10 +163,8 @@ void Fabric::build_adder(const Cell& cell) {
   for (std::size_t i = 0; i < cell.width; ++i) {
     const Bit a = cell.a[i], b = cell.b[i];
     const Bit propagate = net_.differ(a, b);
-    if (net_.node(propagate).is_gate() && !is_constant(a) && !is_constant(b)) {
-      // The chain also takes one operand as it is.
-      if (net_.node(a).is_gate() && net_.node(b).is_gate()) need(std::min(a, b));
-    }
+    // The chain also takes one operand as it is.
+    if (net_.node(a).is_gate() && net_.node(b).is_gate()) need(std::min(a, b));
     need(propagate);
     chain_inputs_.push_back(propagate);
   }

@@ -14,7 +14,7 @@ inline constexpr std::size_t kLutSize = 6;
 struct Gate {
   /// A `given` gate has its LUT elsewhere: it is free as an input, but a LUT may also take its logic in.
   enum class Role : std::uint8_t { inner, root, given };
-  auto operator<=>(const Gate&) const = default;
+  auto operator<=>(const Gate&) const = default;  // NOLINT(modernize-use-nullptr): it misreads the 0
 
   Op op = Op::input;
   Role role = Role::given;

@@ -30,12 +30,12 @@ class Fabric {
   [[nodiscard]] std::optional<Bit> sole_user(Bit bit) const;
   [[nodiscard]] bool is_used(Bit bit) const { return users_[node_of(bit)] != kNone; }
   [[nodiscard]] bool is_claimed(Bit bit) const { return claims_[node_of(bit)] != kNone; }
-  /// `build` runs once, when any of `bits` is first needed.
-  void claim(const Bits& bits, std::function<void()> build);
+  /// `builder` runs once, when any of `bits` is first needed.
+  void claim(const Bits& bits, std::function<void()> builder);
   void need(Bit bit);
   void need(const Bits& bits);
   void visit(Bit bit);
-  void build(std::uint32_t node);
+  void build(std::uint32_t index);
   void hint(Origin origin, std::string text);
   Cells& cells_of(Bit bit) { return by_origin_[net_.node(bit).origin]; }
 

@@ -158,8 +158,9 @@ class Mapper {
             waiting, [&](std::uint32_t other) { return !paired[other] && can_share(lut, small_luts_[other]); });
         if (mate != waiting.end()) {
           paired[i] = paired[*mate] = true;
-          by_origin_[net_.nodes[lut.output].origin].lut_pairs += 0.5;
-          by_origin_[net_.nodes[small_luts_[*mate].output].origin].lut_pairs += 0.5;
+          for (const std::uint32_t output : {lut.output, small_luts_[*mate].output}) {
+            by_origin_[net_.nodes[output].origin].lut_pairs += 0.5;
+          }
         } else {
           if (waiting.size() == kPairCandidates) waiting.erase(waiting.begin());
           waiting.push_back(i);

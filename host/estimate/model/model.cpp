@@ -20,8 +20,12 @@ std::vector<Remark> removed_registers(const Netlist& net, const Origins& origins
   std::vector<std::pair<std::uint64_t, Remark>> found;
   for (const auto& [key, count] : bits) {
     const auto& [origin, name, reason] = key;
-    const std::string amount = std::to_string(count) + (count == 1 ? " flip-flop" : " flip-flops");
-    found.emplace_back(count, origins.remark(origin, amount + " of '" + name + "': " + kReasons[reason]));
+    std::string text = std::to_string(count);
+    text.append(count == 1 ? " flip-flop of '" : " flip-flops of '")
+        .append(name)
+        .append("': ")
+        .append(kReasons[reason]);
+    found.emplace_back(count, origins.remark(origin, text));
   }
   std::ranges::stable_sort(found, std::greater{}, [](const auto& entry) { return entry.first; });
   std::vector<Remark> remarks;

@@ -1,6 +1,7 @@
 #include "host/estimate/netlist/sweep.hpp"
 
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
 #include "host/estimate/netlist/words.hpp"
@@ -23,6 +24,14 @@ constexpr std::size_t kLeastRamBits = 2048;
 constexpr int kMaxPasses = 12;
 constexpr int kMaxHoldSearch = 256;
 constexpr Bit kBusy = kNone - 1;
+
+using Pins = std::array<Bit, 6>;
+
+struct PinsHash {
+  std::size_t operator()(const Pins& pins) const noexcept {
+    return pins[0] + std::size_t{pins[1]} * 1'000'003 + pins[2] * 8191 + pins[3] * 127;
+  }
+};
 
 /// One pass: marks what is live, then builds it again.
 class Sweeper {
@@ -312,7 +321,7 @@ class Sweeper {
   std::vector<std::vector<bool>> columns_;  ///< For each memory, those that are read.
   std::vector<std::uint32_t> flop_order_;
   Bits copies_;
-  std::map<std::array<Bit, 6>, Bit> twins_;
+  std::unordered_map<Pins, Bit, PinsHash> twins_;
 };
 
 /// Drops the records of flip-flops that became wires.

@@ -47,7 +47,7 @@ struct Cells {
 };
 
 struct Remark {
-  auto operator<=>(const Remark&) const = default;
+  auto operator<=>(const Remark&) const = default;  // NOLINT(modernize-use-nullptr): it misreads the 0
 
   std::string file;
   std::uint32_t line = 0;
@@ -97,11 +97,11 @@ struct Sheet {
 
 /// The constants that are fitted to Vivado's results.
 struct Calibration {
-  double per_mapped_lut = 0.96;
-  double per_lut_pair = 0.3;  ///< The share of possible pairs that Vivado forms.
-  double slices_per_lut = 0.26;
-  double slices_per_ff = 0.15;
-  double slices_per_control_set = 0.5;
+  double per_mapped_lut = 0.93;
+  double per_lut_pair = 0.36;  ///< The share of possible pairs that Vivado forms.
+  double slices_per_lut = 0.25;
+  double slices_per_ff = 0.17;
+  double slices_per_carry4 = 0.19;
 };
 
 struct Amount {
