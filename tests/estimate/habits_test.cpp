@@ -6,6 +6,7 @@ namespace {
 
 using Habits = WithSlang;
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): long entries span lines
 TEST_F(Habits, EachLeavesEightFlipFlopsAndNothingUncosted) {
   for (const char* body : {
            "always @(posedge clk) r <= a; assign q = r; logic [7:0] r;",
@@ -27,6 +28,7 @@ TEST_F(Habits, EachLeavesEightFlipFlopsAndNothingUncosted) {
     EXPECT_EQ(cells_of(body).ffs, 8);
   }
 }
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 TEST_F(Habits, OfModulesAndPorts) {
   const std::string child =

@@ -21,8 +21,8 @@ class Generator {
     std::string text =
         "module " + name + " (input logic clk, rst, input logic [63:0] in, output logic [63:0] out);\n" + kPrelude;
     signals_ = {{"in", 64}, {"pair", 12}};
-    std::vector<Signal> registers;
-    for (int i = 0; i < 4; ++i) registers.push_back(declare("r" + std::to_string(i), " = 0", text));
+    std::vector<Signal> registers(4);
+    for (int i = 0; i < 4; ++i) registers[i] = declare("r" + std::to_string(i), " = 0", text);
     signals_.insert(signals_.end(), registers.begin(), registers.end());
     for (int i = 0; i < 3; ++i) {
       targets_ = {declare("c" + std::to_string(i), "", text)};
