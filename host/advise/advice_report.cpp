@@ -166,7 +166,7 @@ void add_ranking(Group& section, std::span<const Advice> advice) {
   }
   if (any_marked)
     section.note(
-        "In the table, ~ is scaled from a sample of the calls, and > is incomplete: it calls code without source.");
+        "In the table, ~ is scaled from a sample of the calls, and > is incomplete: not all of its work was seen.");
 }
 
 void add_assumptions(Report& report, const Target& target) {

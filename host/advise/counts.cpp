@@ -13,11 +13,12 @@ void read_context(std::istream& file, const Facts& facts, Counts& counts) {
   if (!read_plain(file, &record)) return;
   const FunctionFacts& function = facts.functions.at(record.function);
   CallContext& context = counts.contexts[record.id];
+  context.id = record.id;
   context.function = record.function;
   context.executions.resize(function.blocks.size());
-  context.recursive.resize(function.calls.size());
+  context.returns_to.resize(function.calls.size());
   read_plain(file, context.executions.data(), context.executions.size());
-  read_plain(file, context.recursive.data(), context.recursive.size());
+  read_plain(file, context.returns_to.data(), context.returns_to.size());
   counts.contexts_of_function[record.function].push_back(&context);
   if (record.parent == abi::kNoParent) return;
   CallContext& parent = counts.contexts.at(record.parent);
@@ -27,7 +28,6 @@ void read_context(std::istream& file, const Facts& facts, Counts& counts) {
 }
 
 void read_region(std::istream& file, Counts& counts) {
-  using abi::Bytes;
   using Record = abi::RegionRecord;
   Record record{};
   if (!read_plain(file, &record)) return;
@@ -35,8 +35,7 @@ void read_region(std::istream& file, Counts& counts) {
   for (const auto field : {&Record::calls, &Record::followed, &Record::weight, &Record::checks, &Record::carries_values,
                            &Record::carries_sums})
     sum.*field += record.*field;
-  for (const auto field : {&Bytes::in, &Bytes::out, &Bytes::moved_in, &Bytes::moved_out})
-    sum.bytes.*field += record.bytes.*field;
+  sum.bytes.add(record.bytes);
   sum.table_bytes = std::max(sum.table_bytes, record.table_bytes);
 }
 

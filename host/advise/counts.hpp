@@ -12,11 +12,12 @@ namespace starling::advise {
 
 /// A function as reached by one chain of calls.
 struct CallContext {
+  std::uint64_t id = 0;
   std::size_t function = 0;
   const CallContext* parent = nullptr;
   std::size_t site = 0;                                    ///< Among the parent's calls.
   std::vector<std::uint64_t> executions;                   ///< By block.
-  std::vector<std::uint64_t> recursive;                    ///< By call.
+  std::vector<std::uint64_t> returns_to;                   ///< By call, as in abi::Site.
   std::multimap<std::size_t, const CallContext*> callees;  ///< By call.
 };
 

@@ -11,8 +11,10 @@ namespace {
 constexpr double kShortTransfer = 64;
 constexpr double kLongTransfer = 1 << 22;
 constexpr double kPortsOfABram = 2;
-/// Overlap works in pieces of this size: the first must arrive before the engine starts, and the last leaves after.
-constexpr double kPieceBytes = 128 << 10;
+/// Overlap works in pieces, each this share of the block RAM: the first must arrive before the engine starts, and the
+/// last leaves after it ends. These two are fitted to the co-simulation.
+constexpr double kPieceShare = 1.0 / 32;
+constexpr double kFewestPieces = 2;
 
 LinkLine fit(double short_ns, double long_ns, double stream_gbps) {
   const double gbps = (kLongTransfer - kShortTransfer) / (long_ns - short_ns);
@@ -61,8 +63,9 @@ Verdict DeviceModel::time(const Work& work, double scale) const {
   const double out = work.moved_out * data_scale / calls;
   double in = work.moved_in * data_scale / calls;
   // Data that is used many times but does not fit, double-buffered, is worked in blocks, and each block's is sent.
+  const double growth = std::max(work.growth, 0.5);
   const double overflow = 2 * (in + out) / on_chip_bytes_;
-  if (overflow > 1 && table <= on_chip_bytes_) in *= std::pow(overflow, 1 / std::max(work.growth, 0.5) - 1);
+  if (overflow > 1 && table <= on_chip_bytes_) in *= std::pow(overflow, 1 / growth - 1);
 
   Verdict verdict{.table_on_chip = table <= on_chip_bytes_};
   const double to_ms = 1e-6;
@@ -85,7 +88,8 @@ Verdict DeviceModel::time(const Work& work, double scale) const {
   const double link_ms =
       to_ms * calls * (shared / duplex_gbps_ + (streamed_in - shared) / in_.gbps + (out - shared) / out_.gbps);
   const double longest_ms = outside_ms + std::max(link_ms, verdict.engine_ms);
-  const double pieces = std::max(1.0, (streamed_in + out) / kPieceBytes);
+  // Where data is reused, a piece of the work needs more than its share of it.
+  const double pieces = std::pow(std::max(kFewestPieces, (streamed_in + out) / (kPieceShare * on_chip_bytes_)), growth);
   verdict.device_ms = std::min(verdict.serial_ms, longest_ms + (verdict.serial_ms - longest_ms) / pieces);
 
   using Bound = Verdict::Bound;

@@ -30,7 +30,10 @@ class Summer {
  public:
   Summer(const Facts& facts, const Counts& counts, Region& region) : facts_(facts), counts_(counts), region_(region) {}
 
-  void add_context(const CallContext& context, int loop) { add(region_.work.chain, walk(context, loop, {}), 1); }
+  void add_context(const CallContext& context, int loop) {
+    first_inside_ = context.id + (loop != kNone ? 1 : 0);
+    add(region_.work.chain, walk(context, loop, {}), 1);
+  }
 
   void finish() {
     for (const auto& [key, blocker] : blockers_) region_.blockers.push_back(blocker);
@@ -71,12 +74,14 @@ class Summer {
   bool note_call(const CallContext& context, std::size_t site) {
     const CallFacts& call = facts_.functions[context.function].calls[site];
     const std::uint64_t runs = context.executions[call.block];
-    const bool is_recursive = context.recursive[site] != 0;
+    const bool is_recursive = context.returns_to[site] != 0;
     if (is_recursive) note({Blocker::Kind::recursion, call.blocker.callee, call.blocker.place}, context, runs);
-    if (!call.blocks) return false;
+    // What a recursive call does is counted where its callee was first entered, which may be outside the region.
+    const bool leaves_region = is_recursive && context.returns_to[site] < first_inside_;
+    if (!call.blocks) return leaves_region;
     note(call.blocker, context, runs);
     const bool by_pointer = call.blocker.callee.empty() && !is_recursive && !context.callees.contains(site);
-    return runs > 0 && (hides_work(call.blocker.kind) || by_pointer);
+    return runs > 0 && (hides_work(call.blocker.kind) || by_pointer || leaves_region);
   }
 
   void add_block(const BlockFacts& block, std::uint64_t runs) {
@@ -161,6 +166,7 @@ class Summer {
   const Facts& facts_;
   const Counts& counts_;
   Region& region_;
+  std::uint64_t first_inside_ = 0;  ///< The least id of a context that lies wholly inside the region.
   std::uint64_t busiest_ops_ = 0;
   std::map<std::tuple<std::string, std::uint32_t, Blocker::Kind, std::string>, Blocker> blockers_;
 };

@@ -88,7 +88,8 @@ int all(Base* base, int (*pointer)(int), int n) {
   return fib(n) + values[0];
 }
 int careful(int n) { int sum = 0; for (int i = 0; i < n; ++i) { if (data[i] < 0) throw i; sum += data[i]; } return sum; }
-int main(int argc, char**) { Derived d; all(&d, fib, argc); all(&d, fib, argc); return careful(argc); })");
+int odd(int n); int even(int n) { return n == 0 ? 1 : odd(n - 1) * 3; } int odd(int n) { return n == 0 ? 0 : even(n - 1) + 2; }
+int main(int argc, char**) { data[0] = even(argc + 8); Derived d; all(&d, fib, argc); all(&d, fib, argc); return careful(argc); })");
   std::vector<std::string> blockers;
   for (const Blocker& blocker : region(found, "all").blockers) {
     EXPECT_THAT(blocker.place.file, testing::EndsWith("blockers.cpp"));
@@ -99,6 +100,8 @@ int main(int argc, char**) { Derived d; all(&d, fib, argc); all(&d, fib, argc); 
   // The exception ended the call, so the second one is measured on its own. Each writes ten values and throws one.
   EXPECT_EQ(region(found, "fail").work.calls, 2U);
   EXPECT_EQ(region(found, "fail").bytes_out, 2 * (10 + 1) * sizeof(int));
+  EXPECT_FALSE(region(found, "even").incomplete);
+  EXPECT_TRUE(region(found, "odd").incomplete);
   const Region& careful = region(found, "careful");
   ASSERT_FALSE(careful.blockers.empty());
   EXPECT_EQ(careful.blockers.front().runs, 0U);

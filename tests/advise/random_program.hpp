@@ -96,6 +96,7 @@ class RandomProgram {
   }
 
   Node make_statement(int depth, bool irregular) {
+    if (pick(0, 5) == 0) return make_sum(depth);
     Node node{.from = make_address(depth, irregular),
               .is_update = pick(0, 3) == 0,
               .is_conditional = irregular && pick(0, 1) == 0};
@@ -104,6 +105,20 @@ class RandomProgram {
     const std::string to = show(node.to);
     const std::string guard = node.is_conditional ? fmt::format("if (i{} % 3 != 1) ", depth - 1) : "";
     emit(fmt::format("{}{} {}= {} ^ 5;", guard, to, node.is_update ? "+" : "", show(node.from)));
+    return node;
+  }
+
+  /// Two neighbouring fields into one.
+  Node make_sum(int depth) {
+    Node node{.from = make_address(depth, false), .to = make_address(depth, false)};
+    const std::string to = show(node.to);
+    const std::string first = show(node.from);
+    --pointers_;
+    Address second = node.from;
+    second.offset += pick(0, 1) == 0 ? second.size : -second.size;
+    emit(fmt::format("{} = {} - {};", to, first, show(second)));
+    node.from.offset = std::min(node.from.offset, second.offset);
+    node.from.size *= 2;
     return node;
   }
 

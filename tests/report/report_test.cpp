@@ -72,6 +72,16 @@ TEST(Report, KeepsHostileNamesAsText) {
   EXPECT_EQ(render(write_text, report), "Name  \"\\x0a\\x1b\xff\nRate  -\n\nFiles\n  File\n  \xff\n");
 }
 
+TEST(Report, AListIsAnArrayOfObjects) {
+  Report report;
+  Group& items = report.section("").list("items", "Items");
+  items.group("", "First").add("n", "N", 1).list("none", "");
+  items.group("", "").add("n", "N", 2);
+  EXPECT_EQ(render(write_json, report), R"({"items":[{"n":1,"none":[]},{"n":2}]})"
+                                        "\n");
+  EXPECT_EQ(render(write_text, report), "Items\n  First\n    N  1\n");
+}
+
 TEST(Report, RefusesMisuse) {
   Report report;
   report.section("A").add("key", "", 1);

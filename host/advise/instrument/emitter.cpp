@@ -106,8 +106,9 @@ void Emitter::mark(const Access& access, bool inline_hits) {
       access.address, access.size, word(static_cast<std::uint32_t>(access.touch) + (is_random ? abi::kRandom : 0))};
   const auto* known = dyn_cast<ConstantInt>(access.size);
   const std::uint64_t size = known != nullptr ? known->getZExtValue() : 0;
-  if (!inline_hits || size == 0 || size > abi::kLineBytes) {
-    call("touch", arguments);
+  const bool is_range = size == 0 || size > abi::kLineBytes;
+  if (is_range || !inline_hits) {
+    call(is_range ? "sweep" : "touch", arguments);
     return;
   }
   // As abi::cache_index. The tag is that of the last byte, so an access that straddles two lines misses.

@@ -85,8 +85,30 @@ class NestFinder {
     nest_.figures.push_back({evolution_.getTruncateOrZeroExtend(evolution_.getSCEV(access.size), word_), guards});
     nest_.figures.push_back({evolution_.getPtrToIntExpr(address, word_)});
     append_range(nest_.figures, strides);
-    return all_of(drop_begin(nest_.figures, first),
-                  [&](const Figure& figure) { return is_known_before(figure.value); });
+    if (!all_of(drop_begin(nest_.figures, first), [&](const Figure& figure) { return is_known_before(figure.value); }))
+      return false;
+    if (join_last_two()) {
+      nest_.items.pop_back();
+      nest_.figures.resize(first);
+    }
+    return true;
+  }
+
+  /// Widens the access before the last to cover it too, if they are neighbouring fields and alike in all else.
+  bool join_last_two() {
+    const abi::NestItem& later = nest_.items.back();
+    const abi::NestItem& earlier = nest_.items[nest_.items.size() - 2];
+    if (earlier.is_loop != 0 || earlier.parent != later.parent || earlier.detail != later.detail) return false;
+    Figure* wide = &nest_.figures[earlier.values];
+    const Figure* next = &nest_.figures[later.values];
+    const auto same = [](const Figure& a, const Figure& b) { return a.value == b.value; };
+    if (!wide->guards.empty() || !next->guards.empty() || !std::equal(next + 2, next + 2 + later.depth, wide + 2, same))
+      return false;
+    const bool follows = evolution_.getMinusSCEV(next[1].value, wide[1].value) == wide->value;
+    if (!follows && evolution_.getMinusSCEV(wide[1].value, next[1].value) != next->value) return false;
+    if (!follows) wide[1] = next[1];
+    wide->value = evolution_.getAddExpr(wide->value, next->value);
+    return true;
   }
 
   static bool is_plain(const Instruction& instruction) {

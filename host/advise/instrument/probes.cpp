@@ -200,7 +200,7 @@ class Prober {
     if (name == "calloc") size = code.CreateMul(code.CreateZExt(argument(0), word_), size);
     Value* marked =
         code.CreateAnd(code.CreateIsNotNull(&call), code.CreateICmpULE(size, emit_.word(kMostMarkedAtOnce)));
-    emit_.call("touch", {&call, code.CreateSelect(marked, size, emit_.word(0)),
+    emit_.call("sweep", {&call, code.CreateSelect(marked, size, emit_.word(0)),
                          emit_.word(static_cast<std::uint64_t>(abi::Touch::write))});
   }
 
@@ -242,6 +242,7 @@ void set_entry_apart(Function& function) {
 void insert_probes(Subject& subject, const FunctionFacts& facts, const std::vector<Nest>& nests,
                    const ProbeSettings& settings) {
   drop_promises(subject.function);
+  if (!settings.is_hot && !subject.function.hasOptNone()) subject.function.addFnAttr(Attribute::OptimizeForSize);
   Prober(subject, facts, settings).run(nests);
 }
 

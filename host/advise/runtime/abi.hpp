@@ -37,7 +37,7 @@ struct Site {
   Context* latest;
   Edge* edges;
   Context* owner;
-  std::uint64_t recursive;
+  std::uint64_t returns_to;  ///< The id of the outermost context that it has called recursively, or 0.
 };
 
 /// A function as reached by one chain of calls. A counter for each block follows it, then a Site for each call.
@@ -47,7 +47,8 @@ struct Context {
   std::int64_t* countdowns;  ///< For each region, the calls until the next one to follow.
   Site* caller;
   Context* next;
-  std::uint64_t id, blocks, sites;
+  std::uint64_t id;  ///< From 1, and above its caller's.
+  std::uint64_t blocks, sites;
 };
 
 /// One entry of an affine nest, in program order. Its figures are in a separate array, from `values` on: a loop's
@@ -68,12 +69,17 @@ inline constexpr std::uint32_t kMaxNestItems = 96;
 enum class Record : std::uint64_t { context, region, end };
 inline constexpr std::uint64_t kNoParent = ~std::uint64_t{0};
 
-/// Followed by a count for each block and a recursion flag for each site.
+/// Followed by a count for each block and `returns_to` for each site.
 struct ContextRecord {
   std::uint64_t id, function, parent, site;
 };
 
 struct Bytes {
+  void add(const Bytes& more, std::uint64_t times = 1) {
+    *this = {in + times * more.in, out + times * more.out, moved_in + times * more.moved_in,
+             moved_out + times * more.moved_out};
+  }
+
   std::uint64_t in, out;
   std::uint64_t moved_in, moved_out;  ///< A page counts whole if its bytes have gaps, or are reached at random.
 };

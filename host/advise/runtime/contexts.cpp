@@ -17,7 +17,7 @@ using abi::Site;
 
 constexpr std::size_t kMaxContextBytes = std::size_t{2} << 30;
 
-std::atomic<std::uint64_t> next_id;
+std::atomic<std::uint64_t> latest_id;
 
 std::uint64_t* counters_of(Context* context) { return reinterpret_cast<std::uint64_t*>(context + 1); }
 Site* sites_of(Context* context) { return reinterpret_cast<Site*>(counters_of(context) + context->blocks); }
@@ -29,7 +29,7 @@ Context* Contexts::create(Site& site, const Context& model) {
   auto* context = arena_.take<Context>(model.blocks * sizeof(std::uint64_t) + model.sites * sizeof(Site));
   *context = model;
   context->caller = &site;
-  context->id = next_id++;
+  context->id = ++latest_id;
   std::fill_n(sites_of(context), model.sites, Site{.latest = &no_context, .owner = context});
   *end_ = context;
   end_ = &context->next;
@@ -42,7 +42,7 @@ Context* Contexts::find(Site& site, const Context& model) {
   }
   Context* active = site.owner;
   while (active != nullptr && active->function != model.function) active = active->caller->owner;
-  if (active != nullptr) site.recursive = 1;
+  if (active != nullptr && (site.returns_to == 0 || active->id < site.returns_to)) site.returns_to = active->id;
   auto* edge = arena_.take<abi::Edge>();
   *edge = {active != nullptr ? active : create(site, model), site.edges};
   site.edges = edge;
@@ -59,7 +59,7 @@ void Contexts::write(std::FILE* file) const {
     write_record(file, abi::Record::context, record);
     std::fwrite(counters_of(context), sizeof(std::uint64_t), context->blocks, file);
     for (std::uint64_t i = 0; i < context->sites; ++i)
-      std::fwrite(&sites_of(context)[i].recursive, sizeof(std::uint64_t), 1, file);
+      std::fwrite(&sites_of(context)[i].returns_to, sizeof(std::uint64_t), 1, file);
   }
 }
 

@@ -117,6 +117,9 @@ void starling_nest(const abi::NestItem* items, const std::int64_t* values) {
 [[gnu::flatten]] void starling_touch(std::uint64_t address, std::uint64_t size, std::uint64_t how) {
   self->tracker.footprints().touch(address, size, how);
 }
+void starling_sweep(std::uint64_t address, std::uint64_t size, std::uint64_t how) {
+  self->tracker.footprints().sweep(address, size, how);
+}
 void starling_forget(std::uint64_t address, std::uint64_t size) { self->tracker.footprints().forget(address, size); }
 void starling_free(void* block) {
   starling_forget(reinterpret_cast<std::uint64_t>(block), ::malloc_usable_size(block));

@@ -11,7 +11,7 @@ constexpr std::uint64_t kAllBits = ~std::uint64_t{0};
 
 /// Calls `visit(address, mask)` for each line of a range.
 template <typename Visit>
-void for_each_line(std::uint64_t address, std::uint64_t size, Visit visit) {
+[[gnu::always_inline]] inline void for_each_line(std::uint64_t address, std::uint64_t size, Visit visit) {
   if (size == 0) return;
   const std::uint64_t last = address + size - 1;
   std::uint64_t mask = kAllBits << address % kLineBytes;
@@ -20,7 +20,7 @@ void for_each_line(std::uint64_t address, std::uint64_t size, Visit visit) {
 }
 
 template <typename Visit>
-void for_each_bit(std::uint64_t bits, Visit visit) {
+[[gnu::always_inline]] inline void for_each_bit(std::uint64_t bits, Visit visit) {
   for (; bits != 0; bits &= bits - 1) visit(static_cast<std::uint64_t>(std::countr_zero(bits)));
 }
 
@@ -34,21 +34,41 @@ inline void Footprints::Line::append(const Line& later) {
 }
 
 inline void Footprints::Page::append(std::uint64_t index, const Line& later) {
+  is_measured = false;
   if ((present >> index & 1) != 0) return lines[index].append(later);
   lines[index] = later;
   present |= std::uint64_t{1} << index;
+}
+
+inline void Footprints::Page::append(std::uint64_t offset, std::uint64_t size, Line whole) {
+  const std::uint64_t first = offset / kLineBytes;
+  const std::uint64_t last = (offset + size - 1) / kLineBytes;
+  const std::uint64_t head = kAllBits << offset % kLineBytes;
+  const std::uint64_t tail = kAllBits >> -(offset + size) % kLineBytes;
+  if (first == last) return append(first, whole.only(head & tail));
+  append(first, whole.only(head));
+  append(last, whole.only(tail));
+  const std::uint64_t middle = (std::uint64_t{1} << last) - (std::uint64_t{2} << first);
+  if ((present & middle) == 0) {
+    std::fill(&lines[first + 1], &lines[last], whole);
+  } else {
+    for_each_bit(middle & present, [&](std::uint64_t index) { lines[index].append(whole); });
+    for_each_bit(middle & ~present, [&](std::uint64_t index) { lines[index] = whole; });
+  }
+  present |= middle;
 }
 
 void Footprints::Page::drop_below(std::uint64_t limit) {
   const std::uint64_t index = (limit - address) / kLineBytes;
   present &= index < kPageLines ? kAllBits << index : 0;
   random &= present;
+  is_measured = false;
   if (index >= kPageLines) return;
   const std::uint64_t live = kAllBits << limit % kLineBytes;
-  lines[index] = {lines[index].in & live, lines[index].read_in & live, lines[index].written & live};
+  lines[index] = lines[index].only(live);
 }
 
-void Footprints::Page::add_to(Size& size) const {
+void Footprints::Page::measure() {
   std::uint64_t in = 0, out = 0, lines_in = 0, lines_out = 0;
   for_each_bit(present, [&](std::uint64_t index) {
     in += std::popcount(lines[index].in);
@@ -64,11 +84,15 @@ void Footprints::Page::add_to(Size& size) const {
         (last - first) * kLineBytes + std::bit_width(lines[last].*mask) - std::countr_zero(lines[first].*mask);
     return span == bytes && (random & used) == 0 ? bytes : kPageBytes;
   };
-  size.bytes.in += in;
-  size.bytes.out += out;
-  size.bytes.moved_in += moved(in, lines_in, &Line::in);
-  size.bytes.moved_out += moved(out, lines_out, &Line::written);
-  if (random != 0) size.table_bytes += kLineBytes * (std::bit_width(random) - std::countr_zero(random));
+  measured = {{in, out, moved(in, lines_in, &Line::in), moved(out, lines_out, &Line::written)},
+              random != 0 ? kLineBytes * (std::bit_width(random) - std::countr_zero(random)) : 0};
+  is_measured = true;
+}
+
+void Footprints::Page::add_to(Size& size) {
+  if (!is_measured) measure();
+  size.bytes.add(measured.bytes);
+  size.table_bytes += measured.table_bytes;
 }
 
 inline Footprints::Page*& Footprints::slot_of(std::uint64_t address) {
@@ -112,7 +136,7 @@ void Footprints::flush() {
   }
 }
 
-abi::CacheLine& Footprints::line_at(std::uint64_t address) {
+inline abi::CacheLine& Footprints::line_at(std::uint64_t address) {
   const std::uint64_t index = abi::cache_index(address);
   const std::uint64_t tag = address | (kLineBytes - 1);
   abi::CacheLine& line = cache_[index];
@@ -142,12 +166,33 @@ void Footprints::touch(std::uint64_t address, std::uint64_t size, std::uint32_t 
   });
 }
 
+inline void Footprints::write_back_if_cached(std::uint64_t address) {
+  abi::CacheLine& cached = cache_[abi::cache_index(address)];
+  if (cached.tag == (address | (kLineBytes - 1))) write_back(cached);
+}
+
+void Footprints::sweep(std::uint64_t address, std::uint64_t size, std::uint32_t how) {
+  constexpr std::uint64_t kLongRange = 8 * kLineBytes;
+  if (depth_ == 0) return;
+  if (how >= abi::kRandom || (filled_count_ > 0 && size < kLongRange)) return touch(address, size, how);
+  if (filled_count_ > 0)
+    for_each_line(address, size, [this](std::uint64_t at, std::uint64_t) { write_back_if_cached(at); });
+  const auto all_if = [](bool truth) { return truth ? kAllBits : 0; };
+  const Line whole{all_if(abi::Touch{how} != abi::Touch::write), all_if(abi::Touch{how} == abi::Touch::read),
+                   all_if(abi::Touch{how} != abi::Touch::read)};
+  for (const std::uint64_t end = address + size; address < end; address += kPageBytes - address % kPageBytes) {
+    const std::uint64_t offset = address % kPageBytes;
+    innermost_page(address).append(offset, std::min(end - address, kPageBytes - offset), whole);
+  }
+}
+
 void Footprints::forget(std::uint64_t address, std::uint64_t size) {
   for_each_line(address, size, [this](std::uint64_t at, std::uint64_t mask) {
-    abi::CacheLine& cached = cache_[abi::cache_index(at)];
-    if (cached.tag == (at | (kLineBytes - 1))) write_back(cached);
-    for (Page* page = slot_of(at); page != nullptr; page = page->outer)
+    write_back_if_cached(at);
+    for (Page* page = slot_of(at); page != nullptr; page = page->outer) {
       page->lines[at / kLineBytes % kPageLines].written &= ~mask;
+      page->is_measured = false;
+    }
   });
 }
 
@@ -174,6 +219,7 @@ inline void Footprints::hand_outward(Page& page, Flow& flow) {
     });
     for_each_bit(page.present & ~outer->present, [&](std::uint64_t index) { outer->lines[index] = page.lines[index]; });
     outer->present |= page.present;
+    outer->is_measured = false;
     outer->random |= page.random;
     flow = {flow.values || values != 0, flow.sums || sums != 0};
   }

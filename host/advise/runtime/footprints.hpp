@@ -30,10 +30,10 @@ class Footprints {
   [[nodiscard]] std::uint32_t depth() const { return depth_; }
   void set_stack_bottom(std::uint64_t address) { stack_bottom_ = address; }
 
-  /// `how` is a Touch, with or without kRandom.
+  /// Through the cache, so that the probes after it hit. `how` is a Touch, with or without kRandom.
   void touch(std::uint64_t address, std::uint64_t size, std::uint32_t how);
-  /// The cache's entry for a line, made if there is none.
-  abi::CacheLine& line_at(std::uint64_t address);
+  /// The same, but past the cache where that is quicker: for ranges.
+  void sweep(std::uint64_t address, std::uint64_t size, std::uint32_t how);
   /// What was written there is no longer anyone's output.
   void forget(std::uint64_t address, std::uint64_t size);
 
@@ -50,6 +50,7 @@ class Footprints {
   struct Line {
     /// What `later` adds, when it happens after this.
     void append(const Line& later);
+    [[nodiscard]] Line only(std::uint64_t mask) const { return {in & mask, read_in & mask, written & mask}; }
 
     std::uint64_t in;       ///< Read or updated before any write.
     std::uint64_t read_in;  ///< The same, without updates.
@@ -59,8 +60,11 @@ class Footprints {
   /// One scope's part of one page.
   struct Page {
     void append(std::uint64_t index, const Line& later);
+    /// `whole` is what happens to a line that lies wholly in the range.
+    void append(std::uint64_t offset, std::uint64_t size, Line whole);
     void drop_below(std::uint64_t limit);
-    void add_to(Size& size) const;
+    void add_to(Size& size);
+    void measure();
 
     Page* outer;  ///< The same page in the nearest scope further out that has it.
     Page* next;   ///< In its scope, or among the spare ones.
@@ -69,11 +73,15 @@ class Footprints {
     std::uint64_t depth;
     std::uint64_t present;  ///< A bit for each line. The others hold rubbish.
     std::uint64_t random;
+    bool is_measured;  ///< A page often passes outward through several scopes unchanged.
+    Size measured;
     std::array<Line, kPageLines> lines;
   };
 
   Page*& slot_of(std::uint64_t address);
   Page& innermost_page(std::uint64_t address);
+  abi::CacheLine& line_at(std::uint64_t address);
+  void write_back_if_cached(std::uint64_t address);
   void write_back(abi::CacheLine& line);
   void flush();
   void hand_outward(Page& page, Flow& flow);

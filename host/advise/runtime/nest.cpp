@@ -102,12 +102,18 @@ class Replay {
     return values_[access.values + 2 + level];
   }
 
+  /// In the current iteration of the loops outside `level`, and the first of the others.
+  [[nodiscard]] std::int64_t address(const NestItem& access, std::uint32_t level) const {
+    std::int64_t sum = values_[access.values + 1];
+    for (std::uint32_t i = 0; i < level; ++i) sum += stride(access, i) * position_[i];
+    return sum;
+  }
+
   /// What an access touches in the loops from `level` inward, in the current iteration of those further out.
   void trace(const NestItem& access, std::uint32_t level, Lattice& lattice) const {
-    lattice.base = values_[access.values + 1];
+    lattice.base = address(access, level);
     lattice.size = count(access);
     lattice.reach = lattice.rank = 0;
-    for (std::uint32_t i = 0; i < level; ++i) lattice.base += stride(access, i) * position_[i];
     for (const NestItem* inner = &access; inner->depth > level; inner = &items_[inner->parent]) {
       const NestItem& loop = items_[inner->parent];
       if (count(loop) == 0) lattice.size = 0;
@@ -149,7 +155,7 @@ class Replay {
   }
 
   void touch(const Lattice& lattice, std::uint32_t rank, std::int64_t address, std::uint32_t how) {
-    if (rank == 0) return tracker_.footprints().touch(address, lattice.size, how);
+    if (rank == 0) return tracker_.footprints().sweep(address, lattice.size, how);
     const Lattice::Axis axis = lattice.axes[rank - 1];
     for (std::int64_t i = 0; i < axis.count; ++i) touch(lattice, rank - 1, address + i * axis.stride, how);
   }
@@ -163,6 +169,10 @@ class Replay {
     }
   }
 
+  [[gnu::flatten]] void touch_once(const NestItem& access) {
+    tracker_.footprints().touch(address(access, access.depth), count(access), access.detail);
+  }
+
   void run_iteration(const NestItem& loop, std::int64_t iteration) {
     position_[loop.depth] = iteration;
     for (const NestItem* item = &loop + 1; item < items_ + loop.end; item = items_ + item->end) {
@@ -170,9 +180,7 @@ class Replay {
         run(*item);
         continue;
       }
-      Lattice bytes;
-      trace(*item, item->depth, bytes);
-      tracker_.footprints().touch(bytes.base, bytes.size, item->detail);
+      touch_once(*item);
     }
   }
 

@@ -78,9 +78,7 @@ void Tracker::close_call() {
   const std::uint64_t weight = skipped + 1;
   ++record.followed;
   record.weight += weight;
-  for (const auto kind : {&abi::Bytes::in, &abi::Bytes::out, &abi::Bytes::moved_in, &abi::Bytes::moved_out}) {
-    record.bytes.*kind += weight * size.bytes.*kind;
-  }
+  record.bytes.add(size.bytes, weight);
   record.table_bytes = std::max(record.table_bytes, size.table_bytes);
   skipped = calls_to_skip(record, size.bytes);
   countdowns_[call.region] = static_cast<std::int64_t>(skipped);

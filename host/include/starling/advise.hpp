@@ -45,7 +45,7 @@ struct Region {
   std::uint64_t bytes_in = 0;
   std::uint64_t bytes_out = 0;
   bool bytes_exact = true;  ///< Otherwise they are scaled from a sample of the calls.
-  bool incomplete = false;  ///< It ran code without source, so its counts are lower bounds.
+  bool incomplete = false;  ///< It ran code without source, or recursed out of itself: counts are lower bounds.
   Work work;
   std::vector<Blocker> blockers;
 };
