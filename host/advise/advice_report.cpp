@@ -19,6 +19,7 @@ using report::Value;
 
 constexpr std::size_t kDetailedRegions = 3;
 constexpr std::size_t kShownBlockers = 8;
+constexpr std::uint64_t kSamplesForGoodShares = 100;
 
 std::string_view access_pattern(const Accesses& accesses) {
   const double random = accesses.random_reads + accesses.random_writes;
@@ -242,10 +243,11 @@ Report report_on(const Profile& profile, const Target& target, std::size_t rows)
   report.section("")
       .add("advice", "Advice", headline(advice, target))
       .add("program_ms", "Baseline", profile.program_ms,
-           fmt::format("ms of CPU time at -O3 -march=native, on {} core{}", profile.threads,
-                       profile.threads == 1 ? "" : "s"))
+           fmt::format("ms at -O3 -march=native, on {}", profile.threads == 1 ? "one core" : fmt::format("up to {} cores", profile.threads)))
       .add("samples", "Samples", profile.samples)
       .add("threads", "", profile.threads);
+  if (profile.samples < kSamplesForGoodShares) report.section("").note("So few samples give rough shares of time. A longer run gives better ones.");
+  if (!profile.loops_followed) report.section("").note("Loops were not followed, so dependences through memory are unseen and the speed-ups are upper bounds.");
   add_ranking(report.section(""), std::span(advice).first(std::min(rows, advice.size())));
   report.section("").chart(roofline(detailed, target)).chart(amdahl(detailed));
   Group& regions = report.section("").list("regions", "In detail");

@@ -47,7 +47,7 @@ Plot roofline(std::span<const Advice> advice, const Target& target) {
 }
 
 Plot amdahl(std::span<const Advice> advice) {
-  Plot plot{"Amdahl's law", {"The region's speed-up", true}, {"The program's speed-up", true}};
+  Plot plot{"Amdahl's law", {"The region's speed-up", true}, {"The program's speed-up"}};
   for (const auto& [region, verdict] : advice) {
     if (region->incomplete) continue;
     const double share = region->time_share;

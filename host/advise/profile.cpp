@@ -66,17 +66,17 @@ Times share_out(const std::vector<Sample>& all) {
   return times;
 }
 
-Profile gather(const Facts& facts, const Counts& counts, double least_share) {
+Profile gather(const Facts& facts, const Counts& counts, const Options& options) {
   Times times = share_out(facts.samples);
   if (times.program_ms == 0)
     throw InputError("no sample fell in code that was compiled for the advisor, or in anything that it called");
-  Profile profile{times.program_ms, facts.samples.size(), times.threads};
+  Profile profile{times.program_ms, facts.samples.size(), times.threads, options.loops};
   for (std::size_t index = 0; index < facts.functions.size(); ++index) {
     const FunctionFacts& function = facts.functions[index];
     for (int loop = kNone; loop < std::ssize(function.loops); ++loop) {
       const Times::OfRegion time = times.regions[function.region_of(loop)];
       const bool is_users = !(loop == kNone ? function.place : function.loops[loop].place).in_library;
-      if (!is_users || time.ms < least_share * times.program_ms || !counts.regions.contains(function.region_of(loop)))
+      if (!is_users || time.ms < options.least_share * times.program_ms || !counts.regions.contains(function.region_of(loop)))
         continue;
       Region& region = profile.regions.emplace_back(sum_region(facts, counts, index, loop));
       region.samples = time.samples;
@@ -103,7 +103,7 @@ Profile profile(const Options& options) {
   announce("Compiling it with probes");
   const Facts facts = toolchain.build_counted();
   announce("Counting, in a second and slower run");
-  return gather(facts, read_counts(toolchain.run_counted(), facts), options.least_share);
+  return gather(facts, read_counts(toolchain.run_counted(), facts), options);
 }
 
 }  // namespace starling::advise

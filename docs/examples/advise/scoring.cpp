@@ -30,9 +30,17 @@ void hash_pass(const std::uint32_t* words, std::size_t count, const std::uint32_
 void score_pass(const std::uint32_t* words, const std::uint8_t* flags, const std::uint32_t* weights,
                 std::vector<std::uint64_t>& scores) {
   for (std::size_t document = 0; document < scores.size(); ++document) {
-    std::uint64_t score = 0;
+    // Listing the flagged words first lets their cache misses overlap.
+    std::size_t flagged[kDocumentWords];
+    std::size_t count = 0;
     for (std::size_t i = document * kDocumentWords; i < (document + 1) * kDocumentWords; ++i) {
-      if (flags[i] != 0) score += std::uint64_t{weights[words[i] >> 8]} * (words[i] & 255);
+      flagged[count] = i;
+      count += flags[i] != 0;
+    }
+    std::uint64_t score = 0;
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::uint32_t word = words[flagged[i]];
+      score += std::uint64_t{weights[word >> 8]} * (word & 255);
     }
     scores[document] = score;
   }

@@ -54,6 +54,7 @@ struct Profile {
   double program_ms = 0;  ///< CPU time, divided by the threads that ran side by side.
   std::uint64_t samples = 0;
   std::uint32_t threads = 1;
+  bool loops_followed = true;
   std::vector<Region> regions;  ///< The longest first.
 };
 
