@@ -243,11 +243,15 @@ Report report_on(const Profile& profile, const Target& target, std::size_t rows)
   report.section("")
       .add("advice", "Advice", headline(advice, target))
       .add("program_ms", "Baseline", profile.program_ms,
-           fmt::format("ms at -O3 -march=native, on {}", profile.threads == 1 ? "one core" : fmt::format("up to {} cores", profile.threads)))
+           fmt::format("ms at -O3 -march=native, on {}",
+                       profile.threads == 1 ? "one core" : fmt::format("up to {} cores", profile.threads)))
       .add("samples", "Samples", profile.samples)
       .add("threads", "", profile.threads);
-  if (profile.samples < kSamplesForGoodShares) report.section("").note("So few samples give rough shares of time. A longer run gives better ones.");
-  if (!profile.loops_followed) report.section("").note("Loops were not followed, so dependences through memory are unseen and the speed-ups are upper bounds.");
+  if (profile.samples < kSamplesForGoodShares)
+    report.section("").note("So few samples give rough shares of time. A longer run gives better ones.");
+  if (!profile.loops_followed)
+    report.section("").note(
+        "Loops were not followed, so dependences through memory are unseen and the speed-ups are upper bounds.");
   add_ranking(report.section(""), std::span(advice).first(std::min(rows, advice.size())));
   report.section("").chart(roofline(detailed, target)).chart(amdahl(detailed));
   Group& regions = report.section("").list("regions", "In detail");

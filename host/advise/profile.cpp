@@ -76,7 +76,8 @@ Profile gather(const Facts& facts, const Counts& counts, const Options& options)
     for (int loop = kNone; loop < std::ssize(function.loops); ++loop) {
       const Times::OfRegion time = times.regions[function.region_of(loop)];
       const bool is_users = !(loop == kNone ? function.place : function.loops[loop].place).in_library;
-      if (!is_users || time.ms < options.least_share * times.program_ms || !counts.regions.contains(function.region_of(loop)))
+      if (!is_users || time.ms < options.least_share * times.program_ms ||
+          !counts.regions.contains(function.region_of(loop)))
         continue;
       Region& region = profile.regions.emplace_back(sum_region(facts, counts, index, loop));
       region.samples = time.samples;

@@ -37,7 +37,8 @@ class Summer {
 
   void finish() {
     for (const auto& [key, blocker] : blockers_) region_.blockers.push_back(blocker);
-    std::ranges::stable_partition(region_.blockers, [](const Blocker& blocker) { return blocker.runs > 0; });
+    std::stable_partition(region_.blockers.begin(), region_.blockers.end(),
+                          [](const Blocker& blocker) { return blocker.runs > 0; });
   }
 
   /// `hidden` says that the loop ran code that was not counted.

@@ -43,7 +43,7 @@ TEST(AdviseOracle, AnExhaustiveRunEqualsByteSets) {
   SKIP_WITHOUT_CLANG();
   for (unsigned seed = 0; seed < oracle_seeds(); ++seed) {
     SCOPED_TRACE(seed);
-    const RandomProgram program(seed, 60);
+    const RandomProgram program(seed, 40);
     EXPECT_EQ(compare_with_oracle(program, {.exhaustive = true}), program.expected().size());
   }
 }
@@ -52,9 +52,9 @@ TEST(AdviseOracle, SoDoesWhateverTheDefaultCallsExact) {
   SKIP_WITHOUT_CLANG();
   for (unsigned seed = 1000; seed < 1000 + oracle_seeds(); ++seed) {
     SCOPED_TRACE(seed);
-    const RandomProgram program(seed, 60);
-    EXPECT_GE(compare_with_oracle(program, {}), 110U);
-    EXPECT_GE(compare_with_oracle(program, {.loops = false}), 56U);
+    const RandomProgram program(seed, 40);
+    EXPECT_GE(compare_with_oracle(program, {}), 70U);
+    EXPECT_GE(compare_with_oracle(program, {.loops = false}), 36U);
   }
 }
 

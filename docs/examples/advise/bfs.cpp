@@ -1,4 +1,5 @@
-// Breadth-first search of a random graph, from several nodes. Usage: bfs [NODES [SEARCHES]]
+// Breadth-first searches of a random graph, each from the furthest node of the one before.
+// Usage: bfs [NODES [SEARCHES]]
 #include <algorithm>
 #include <cstdint>
 #include <cstdio>
@@ -45,6 +46,10 @@ int main(int argc, char** argv) {
   std::vector<std::uint8_t> level(nodes);
   std::vector<std::uint32_t> queue(nodes);
   std::uint64_t reached = 0;
-  for (std::uint32_t search = 0; search < searches; ++search) reached += bfs(graph, search % nodes, level, queue);
+  for (std::uint32_t search = 0, start = 0; search < searches; ++search) {
+    const std::uint32_t count = bfs(graph, start, level, queue);
+    reached += count;
+    start = queue[count - 1];
+  }
   std::printf("%lu\n", reached);
 }
