@@ -173,6 +173,7 @@ void add_ranking(Group& section, std::span<const Advice> advice) {
 void add_assumptions(Report& report, const Target& target) {
   const DeviceModel model(target);
   std::vector<std::string> costs;
+  costs.reserve(kOperators.size());
   for (const Operator& cost : kOperators)
     costs.push_back(fmt::format("{} {}/{}/{}", cost.name, cost.dsps, cost.luts, cost.clocks));
   const auto third = costs.begin() + costs.size() / 3;
