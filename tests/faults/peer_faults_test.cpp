@@ -166,6 +166,13 @@ TEST(BadServer, AnOversizedFrameEndsTheJob) {
   EXPECT_EQ(kind_of_failure([&] { device.submit({}).wait(); }), Kind::lost);
 }
 
+TEST(LiveServer, IsNotTakenForLostUnderARushOfSmallMessages) {
+  const Server server;
+  Device device("unruly", {.endpoint = server.endpoint(), .chunk_bytes = 1});
+  const auto payload = random_bytes(100);
+  for (int job = 0; job < 100; ++job) ASSERT_EQ(device.submit(echo(payload)).wait().payload, payload);
+}
+
 STARLING_ON_BOTH_TRANSPORTS(Neighbours);
 
 TEST_P(Neighbours, AStallForgetsTheFilterAndTheNextJobIsRight) {

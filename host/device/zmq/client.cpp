@@ -23,6 +23,7 @@ class Client final : public Transport {
       : endpoint_(vet_endpoint(options.endpoint, !options.keys.empty())),
         chunk_bytes_(std::clamp<std::size_t>(options.chunk_bytes, 1, kMaxBodyBytes)) {
     socket_.set(zmq::sockopt::rcvtimeo, static_cast<int>(kHeartbeatPeriod.count()));
+    socket_.set(zmq::sockopt::sndtimeo, static_cast<int>(kHeartbeatPeriod.count()) * kMissedHeartbeats);
     socket_.set(zmq::sockopt::ipv6, endpoint_.find('[') != std::string::npos);
     if (!options.keys.empty()) {
       const Keys keys = read_keys(options.keys);
@@ -93,8 +94,9 @@ class Client final : public Transport {
   void post(const Bytes& request) {
     if (ended_) throw DeviceError(*ended_);
     while (unanswered_ >= kWindow) await_success();
-    // The window is below the socket's limit, so a send fails only when the server has refused the connection.
-    if (!despite_signals([&] { return socket_.send(zmq::buffer(request), zmq::send_flags::dontwait); })) give_up();
+    // The window is below the socket's limit, but ZeroMQ learns late that its queue has drained, so a send that would
+    // not wait can fail on a healthy connection.
+    if (!despite_signals([&] { return socket_.send(zmq::buffer(request), zmq::send_flags::none); })) give_up();
     ++unanswered_;
   }
 
