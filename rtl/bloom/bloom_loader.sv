@@ -19,15 +19,15 @@ module bloom_loader #(
 );
   localparam int RowBytes = bloom_pkg::RowWidth / 8;
 
-  logic [RowBytes-1:0] keep;
-  logic last, overran_q;
+  logic [RowBytes-2:0] unused_keep;  // it is contiguous, so its top bit says that a row is whole
+  logic whole, last, overran_q;
 
   axis_splitter #(
       .InBytes (InBytes),
       .OutBytes(RowBytes)
   ) u_rows (
       .out_tdata_o (data_o),
-      .out_tkeep_o (keep),
+      .out_tkeep_o ({whole, unused_keep}),
       .out_tlast_o (last),
       .out_tvalid_o(write_o),
       .out_tready_i(1'b1),
@@ -38,7 +38,7 @@ module bloom_loader #(
     if (write_o) begin
       row_o <= row_o + 1'b1;
       if (&row_o) overran_q <= 1'b1;
-      loaded_o <= last && &row_o && &keep && !overran_q;
+      loaded_o <= last && &row_o && whole && !overran_q;
     end
     if (rst_i || (write_o && last)) begin
       row_o <= '0;
