@@ -1,11 +1,9 @@
 #include <fmt/format.h>
 
 #include <iostream>
-#include <sstream>
 
 #include "host/advise/advice_report.hpp"
 #include "host/cli/command.hpp"
-#include "host/formats/atomic_file.hpp"
 #include "host/formats/input_file.hpp"
 #include "starling/error.hpp"
 
@@ -41,7 +39,6 @@ class Advise final : public Command {
         {"--board", "BOARD", &board_, "A built-in board or a board.toml (default nitefury)"},
         {"--dsps", "N", &dsps_, "DSPs that the engine may use (default: 85% of the part's)"},
         {"--launch-us", "T", &launch_us_, "What the driver adds to each call (default 10)"},
-        {"--html", "FILE", &html_, "Also write a page with a roofline and an Amdahl plot"},
         {"--bytes-in", "N", &bytes_in_, "Without source: bytes to the card, over all calls"},
         {"--bytes-out", "N", &bytes_out_, "Without source: bytes from the card"},
         {"--ops", "N", &ops_, "Without source: operations, half of them multiplies and half adds"},
@@ -57,8 +54,6 @@ class Advise final : public Command {
     target.dsps = dsps_.value_or(target.dsps);
     target.launch_us = launch_us_.value_or(target.launch_us);
     advise::check(target);
-    std::optional<formats::AtomicFile> page;
-    if (!html_.empty()) page.emplace(html_);
 
     const bool has_figures = bytes_in_ || bytes_out_ || ops_ || calls_ || cpu_ms_ || total_ms_;
     if (has_figures == (!options_.sources.empty() || !options_.program.empty())) {
@@ -66,12 +61,6 @@ class Advise final : public Command {
           "give either a program (source files, or --program) or figures (--bytes-in, --bytes-out, --ops, --cpu-ms)");
     }
     const report::Report report = has_figures ? from_figures(target) : from_program(target);
-    if (page) {
-      std::ostringstream html;
-      report::write_html(report, "What to offload to " + target.board.name, html);
-      page->write(html.str());
-      page->commit();
-    }
     console.print(report);
     return Exit::done;
   }
@@ -101,7 +90,7 @@ class Advise final : public Command {
 
   advise::Options options_;
   std::vector<std::string> includes_, definitions_;
-  std::filesystem::path input_, html_;
+  std::filesystem::path input_;
   bool functions_only_ = false;
   double least_percent_ = 100 * options_.least_share;
   std::uint32_t rows_ = 20;

@@ -23,6 +23,8 @@ class Bfs final : public Command {
     });
   }
 
+  [[nodiscard]] bool co_simulates() const override { return true; }
+
   Exit run(Console& console) override {
     const GraphFile file = open();
     const std::uint32_t start = from_ ? *from_ - file.first_number : file.start;

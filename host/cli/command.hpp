@@ -37,6 +37,8 @@ class Command {
   virtual ~Command() = default;
   /// They point into the command, and are filled in before run().
   virtual Flags flags() = 0;
+  /// Whether its report has a timeline.
+  [[nodiscard]] virtual bool co_simulates() const { return false; }
   virtual Exit run(Console& console) = 0;
 };
 

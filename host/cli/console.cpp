@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 #include <iostream>
+#include <sstream>
 #include <utility>
 
 #include "starling/error.hpp"
@@ -22,8 +23,14 @@ void flush_results() {
 
 }  // namespace
 
-Console::Console(bool json) : json_(json), on_terminal_(isatty(STDERR_FILENO) != 0), next_draw_(began_ + 500ms) {
+Console::Console(const Settings& settings)
+    : title_(settings.title),
+      json_(settings.json),
+      on_terminal_(isatty(STDERR_FILENO) != 0),
+      next_draw_(began_ + 500ms) {
   std::ios::sync_with_stdio(false);
+  if (!settings.page.empty()) page_.emplace(settings.page);
+  if (!settings.trace.empty()) trace_.emplace(settings.trace);
 }
 
 Console::~Console() { erase(); }
@@ -49,7 +56,27 @@ void Console::erase() {
   if (std::exchange(drawn_, false)) std::cerr << "\r\x1b[K";
 }
 
+void Console::save(const report::Report& report) {
+  if (page_) {
+    std::ostringstream text;
+    report::write_html(report, title_, text);
+    page_->write(text.str());
+  }
+  if (trace_) {
+    std::ostringstream text;
+    report::write_trace(report, text);
+    trace_->write(text.str());
+  }
+  if (page_) page_->commit();
+  if (trace_) trace_->commit();
+}
+
 void Console::print(const report::Report& report) {
+  save(report);
+  show(report);
+}
+
+void Console::show(const report::Report& report) {
   erase();
   (json_ ? report::write_json : report::write_text)(report, std::cout);
   flush_results();
@@ -57,6 +84,7 @@ void Console::print(const report::Report& report) {
 
 void Console::print(const report::Report& report, const std::function<void(std::ostream&)>& write_results) {
   if (json_) return print(report);
+  save(report);
   erase();
   write_results(std::cout);
   flush_results();

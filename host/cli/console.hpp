@@ -2,16 +2,27 @@
 #pragma once
 
 #include <chrono>
+#include <filesystem>
 #include <functional>
 #include <iosfwd>
+#include <optional>
 
+#include "host/formats/atomic_file.hpp"
 #include "host/report/report.hpp"
 
 namespace starling::cli {
 
 class Console {
  public:
-  explicit Console(bool json);
+  struct Settings {
+    std::string title;
+    bool json = false;
+    std::filesystem::path page;   ///< For the report as HTML; empty for none.
+    std::filesystem::path trace;  ///< For its timelines.
+  };
+
+  /// Throws InputError now, and not after a long run, if a file cannot be written.
+  explicit Console(const Settings& settings);
   Console(const Console&) = delete;
   Console& operator=(const Console&) = delete;
   ~Console();
@@ -27,12 +38,19 @@ class Console {
   /// error. With --json there is only the report, which must hold the results too.
   void print(const report::Report& report, const std::function<void(std::ostream&)>& write_results);
 
+  /// The two halves of print(), for a command whose page says more than its text.
+  void save(const report::Report& report);
+  void show(const report::Report& report);
+
  private:
   using Clock = std::chrono::steady_clock;
 
   void draw(double share);
   void erase();
 
+  std::string title_;
+  std::optional<formats::AtomicFile> page_;
+  std::optional<formats::AtomicFile> trace_;
   bool json_;
   bool on_terminal_;
   bool drawn_ = false;

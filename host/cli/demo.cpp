@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "host/cli/device_flags.hpp"
+#include "host/cli/estimate_summary.hpp"
 #include "host/cli/gemm_summary.hpp"
 #include "host/cli/summaries.hpp"
 #include "host/formats/library_folder.hpp"
@@ -24,12 +25,16 @@ class Demo final : public Command {
     });
   }
 
+  [[nodiscard]] bool co_simulates() const override { return true; }
+
   Exit run(Console& console) override {
     if (!device_.card.empty()) throw InputError("the demo runs several cards, so it takes no --card");
     report::Report report;
     score(report);
     hash(report);
     gemm(report);
+    add_card_estimate(report.section("").group("estimate", "Estimator: the Bloom card"), "bloom",
+                      device_.options().board);
     console.print(report);
     return Exit::done;
   }

@@ -1,12 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "host/cli/command.hpp"
 #include "host/estimate/card.hpp"
 #include "host/estimate/summary.hpp"
-#include "host/formats/atomic_file.hpp"
 #include "starling/error.hpp"
 
 namespace starling::cli {
@@ -38,23 +36,14 @@ class EstimateCommand final : public Command {
         {"--baseline", "OLD.json", &limits_.baseline, "Fail if a total has grown since this estimate"},
         {"--max-growth", "PERCENT", &limits_.growth_percent, "The growth that --baseline allows (default 0)"},
         {"--rows", "N", &rows_, "Of each list (default 10; all in JSON)"},
-        {"--html", "FILE", &html_, "Also write a page with bars"},
     };
   }
 
   Exit run(Console& console) override {
     check_usage();
-    std::optional<formats::AtomicFile> page;
-    if (!html_.empty()) page.emplace(html_);
     const std::size_t rows = rows_.value_or(console.json() ? std::numeric_limits<std::uint32_t>::max() : kTextRows);
     report::Report report;
     const bool passed = sweep_.empty() ? add_estimate(report, rows) : add_sweep(report);
-    if (page) {
-      std::ostringstream text;
-      report::write_html(report, "Resource estimate", text);
-      page->write(text.str());
-      page->commit();
-    }
     console.print(report);
     return passed ? Exit::done : Exit::check_failed;
   }
@@ -184,7 +173,6 @@ class EstimateCommand final : public Command {
   std::vector<fs::path> paths_, lists_, card_folders_;
   std::vector<std::string> include_folders_, defines_, parameters_;
   std::string top_, block_, card_, board_, part_, sweep_;
-  fs::path html_;
   estimate::Limits limits_;
   std::optional<std::uint32_t> rows_;
   bool no_pins_ = false, synth_ = false;

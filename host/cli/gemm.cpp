@@ -28,6 +28,8 @@ class Gemm final : public Command {
     });
   }
 
+  [[nodiscard]] bool co_simulates() const override { return true; }
+
   Exit run(Console& console) override {
     const gemm::Problem problem(sources_, options_);
     std::optional<formats::MatrixWriter> writer;

@@ -20,6 +20,8 @@ class Hash final : public Command {
     });
   }
 
+  [[nodiscard]] bool co_simulates() const override { return true; }
+
   Exit run(Console& console) override {
     KeyFile file(file_, hexadecimal_);
     Device device = device_.open("murmur");

@@ -19,6 +19,8 @@ class Link final : public Command {
     });
   }
 
+  [[nodiscard]] bool co_simulates() const override { return true; }
+
   Exit run(Console& console) override {
     const DeviceOptions options = chosen_options();
     const sim::LinkConfig& link = options.board.link;

@@ -71,10 +71,16 @@ Exit run(int argc, char** argv) {
   CLI::App app("Co-design kit for Xilinx 7-series FPGAs", "starling");
   app.set_version_flag("--version", "starling " STARLING_VERSION);
   app.require_subcommand(0, 1);
-  bool json = false;
+  Console::Settings settings;
   for (const auto& [name, entry] : all_commands()) {
     CLI::App& subcommand = *app.add_subcommand(name, entry.summary);
-    for (const Flag& flag : entry.command->flags()) {
+    Flags flags = entry.command->flags();
+    flags.push_back({"--json", "", &settings.json, "Print one JSON object instead of text"});
+    flags.push_back({"--report", "FILE.html", &settings.page, "Also write the report as a page, with its charts"});
+    if (entry.command->co_simulates()) {
+      flags.push_back({"--timeline", "FILE.json", &settings.trace, "Also write the timeline, for Perfetto"});
+    }
+    for (const Flag& flag : flags) {
       if (flag.name == "--") {
         subcommand.footer(flag.help);
         if (argc > 1 && argv[1] == name) argc = take_trailing(flag, argc, argv);
@@ -82,7 +88,6 @@ Exit run(int argc, char** argv) {
       }
       std::visit(Declarer{subcommand, flag}, flag.target)->type_name(flag.value)->required(flag.required);
     }
-    subcommand.add_flag("--json", json, "Print one JSON object instead of text");
   }
   try {
     app.parse(argc, argv);
@@ -94,7 +99,8 @@ Exit run(int argc, char** argv) {
   }
   for (const auto& [name, entry] : all_commands()) {
     if (!app.got_subcommand(name)) continue;
-    Console console(json);
+    settings.title = "starling " + name;
+    Console console(settings);
     return entry.command->run(console);
   }
   std::fputs(app.help().c_str(), stderr);

@@ -3,7 +3,6 @@
 #include <charconv>
 #include <csignal>
 #include <ostream>
-#include <sstream>
 
 #include "host/cli/command.hpp"
 #include "host/formats/atomic_file.hpp"
@@ -53,7 +52,6 @@ class Regress final : public Command {
         {"--coverage", "", &options_.coverage, "Count lines and toggles, on the coverage cards"},
         {"--plan", "FILE.csv", &plan_, "Coverage waivers, and points on signals"},
         {"--junit", "FILE.xml", &junit_, "Write JUnit XML"},
-        {"--html", "FILE", &html_, "Write the results and the coverage as one page"},
         {"--results", "FILE.json", &results_, "Write the results for --merge"},
         {"--merge", "FILE.json", &merged_, "Run nothing, and take results from this shard's file; may be repeated"},
         {"--slurm", "", &on_slurm_, "Run the shards as a Slurm job array"},
@@ -73,7 +71,6 @@ class Regress final : public Command {
     // Before the run, so that a bad path costs no time.
     const auto plan = plan_.empty() ? std::vector<regress::PlanEntry>() : regress::read_coverage_plan(plan_);
     const auto junit = open(junit_);
-    const auto html = open(html_);
     const auto results_file = open(results_);
 
     const regress::Results results = gather(console);
@@ -82,17 +79,13 @@ class Regress final : public Command {
       regress::describe_coverage(results.coverage, plan, details, report);
       return report;
     };
-    console.print(describe(console.json()));
+    console.show(describe(console.json()));
     if (interrupted) std::raise(interrupting_signal);
 
     if (junit) junit->write(regress::to_junit(program_, options_, results));
     if (results_file) results_file->write(regress::to_results_file(results));
-    if (html) {
-      std::ostringstream page;
-      report::write_html(describe(true), "Regression", page);
-      html->write(page.str());
-    }
-    for (formats::AtomicFile* file : {junit.get(), html.get(), results_file.get()}) {
+    console.save(describe(true));
+    for (formats::AtomicFile* file : {junit.get(), results_file.get()}) {
       if (file != nullptr) file->commit();
     }
     return results.all_passed() ? Exit::done : Exit::check_failed;
@@ -148,7 +141,6 @@ class Regress final : public Command {
   bool on_slurm_ = false;
   fs::path plan_;
   fs::path junit_;
-  fs::path html_;
   fs::path results_;
   std::vector<fs::path> merged_;
 };

@@ -32,6 +32,8 @@ class Score final : public Command {
     });
   }
 
+  [[nodiscard]] bool co_simulates() const override { return true; }
+
   Exit run(Console& console) override {
     const Board board = device_.options().board;
     const Workload workload = open();

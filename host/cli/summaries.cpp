@@ -9,6 +9,27 @@ namespace {
 
 double ratio(double amount, double per) { return per > 0 ? amount / per : 0; }
 
+void add_pictures(report::Group& group, const Timing& timing) {
+  // In the order of Span::Track.
+  report::TimelineChart overlap{"Modelled timeline", "ms", {{"Host"}, {"Transfer in"}, {"Engine"}, {"Transfer out"}}};
+  for (const Span& span : timing.spans) {
+    overlap.tracks.at(static_cast<std::size_t>(span.track))
+        .spans.push_back({span.label, span.begin_ns / 1e6, span.end_ns / 1e6});
+  }
+  group.chart(std::move(overlap));
+  group.chart(report::BarChart{"What each would take alone; the longest is the bound",
+                               "ms",
+                               {{"Link", timing.link_ms}, {"Engine", timing.engine_ms}, {"Host", timing.host_ms}}});
+  const auto stall = [&](const char* label, std::uint64_t clocks) {
+    return report::BarChart::Bar{label, static_cast<double>(clocks), std::max<double>(1, timing.counters.cycles)};
+  };
+  group.chart(report::BarChart{"Stalls",
+                               "clocks",
+                               {stall("Engine waits for input", timing.counters.starved),
+                                stall("Input waits for the engine", timing.counters.input_stalls),
+                                stall("Output waits for the link", timing.counters.output_stalls)}});
+}
+
 void add_verdict(report::Group& group, bool verified) {
   group.add("verified", verified ? "Equals the CPU reference" : "", verified);
 }
@@ -39,6 +60,7 @@ void add_timing(report::Group& group, const Timing& timing, const Board& board) 
       .add("input_stall_cycles", "", timing.counters.input_stalls)
       .add("output_stall_cycles", "", timing.counters.output_stalls)
       .add("wall_s", "Simulation, wall time", timing.wall_s, "s");
+  add_pictures(group, timing);
 }
 
 void add_score_summary(report::Group& group, const ScoreResult& result, const Board& board, bool verified) {

@@ -110,4 +110,7 @@ void write_json(const Report& report, std::ostream& out);
 /// the text shows, and the charts.
 void write_html(const Report& report, std::string_view title, std::ostream& out);
 
+/// The timeline charts, whose unit must be ms, in Chrome's trace event format. Perfetto opens it.
+void write_trace(const Report& report, std::ostream& out);
+
 }  // namespace starling::report

@@ -13,7 +13,15 @@ function(starling_command_needs command)
   add_dependencies(for_${command}_debug ${debug_targets})
 endfunction()
 
-# The same for a command that runs an engine: on a built-in board, only the card that its board.toml calls for.
+# What a command needs on any board: helper programs and modules.
+function(starling_command_needs_helpers command)
+  if(NOT TARGET helpers_for_${command})
+    add_custom_target(helpers_for_${command})
+  endif()
+  add_dependencies(helpers_for_${command} ${ARGN})
+endfunction()
+
+# For a command that runs an engine: on a built-in board, only the card that its board.toml calls for.
 function(starling_command_needs_engine command engine)
   starling_command_needs(${command} cards_${engine})
   file(GLOB board_files ${PROJECT_SOURCE_DIR}/fpga_constraints/*/board.toml)

@@ -16,7 +16,7 @@ TEST(AdviseCommand, GivesABudgetFromFigures) {
   const test::TempDir folder;
   const process::Result result =
       run_advise({"--bytes-in", "1400000000", "--bytes-out", "350000000", "--ops", "7000000000", "--cpu-ms", "2569",
-                  "--total-ms", "2949", "--board", "u200", "--json", "--html", folder / "page.html"});
+                  "--total-ms", "2949", "--board", "u200", "--json", "--report", folder / "page.html"});
   ASSERT_TRUE(result.ok()) << result.errors;
   const auto budget = nlohmann::json::parse(result.output);
   EXPECT_NEAR(budget["ceiling"].get<double>(), 7.76, 0.01);

@@ -122,6 +122,34 @@ TEST(ScoreCommand, SyntheticRunsAreVerifiedAndRepeatable) {
   EXPECT_EQ(json_of({"score", "--synthetic", "50", "--board", "vc709"})["cycles"], result["cycles"]);
 }
 
+TEST(Pictures, ATraceHasEveryJobOnEveryTrackAndEndsWithTheRun) {
+  const TempDir folder;
+  const nlohmann::json result = json_of(score_small({"--timeline", folder / "trace.json"}));
+  const nlohmann::json trace = nlohmann::json::parse(read_file(folder / "trace.json"));
+  std::map<int, std::string> tracks;
+  std::map<std::string, int> spans;
+  double end_us = 0;
+  for (const nlohmann::json& event : trace["traceEvents"]) {
+    if (event["name"] == "thread_name") tracks[event["tid"]] = event["args"]["name"];
+    if (event["ph"] != "X") continue;
+    ++spans[tracks.at(event["tid"])];
+    end_us = std::max(end_us, event["ts"].get<double>() + event["dur"].get<double>());
+  }
+  for (const char* track : {"Transfer in", "Engine", "Transfer out"}) EXPECT_EQ(spans[track], result["jobs"]) << track;
+  EXPECT_GT(spans["Host"], 0);
+  EXPECT_NEAR(end_us / 1000, result["end_to_end_ms"], 1e-9);
+}
+
+TEST(Pictures, APageShowsTheTimelineAndKeepsNamesAsText) {
+  const TempDir folder;
+  folder.write("docs/<b>x", "patent");
+  json_of({"demo", "--docs", folder / "docs", "--report", folder / "page.html"});
+  const std::string page = read_file(folder / "page.html");
+  EXPECT_THAT(page,
+              testing::AllOf(HasSubstr("Transfer out"), HasSubstr("&lt;b&gt;x"), testing::Not(HasSubstr("<b>x"))));
+  expect_refusal(score_small({"--report", folder / "no" / "page.html"}), 2, "page.html");
+}
+
 TEST(LinkCommand, MeasuresThroughTheModel) {
   const nlohmann::json result = json_of({"link", "--gen", "3", "--lanes", "8", "--mps", "512", "--bytes", "1048576"});
   EXPECT_NEAR(result["h2c_gbps"], 6.8946, 0.2);

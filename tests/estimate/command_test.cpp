@@ -45,7 +45,7 @@ TEST_F(Commands, ASweepTablesAParameter) {
 }
 
 TEST_F(Commands, ThePageHasBars) {
-  ASSERT_TRUE(run({"estimate", "rtl", "--part", "xc7s50", "--html", "page.html"}).ok());
+  ASSERT_TRUE(run({"estimate", "rtl", "--part", "xc7s50", "--report", "page.html"}).ok());
   EXPECT_THAT(test::read_file(folder / "page.html"), HasSubstr("Share of the part"));
 }
 

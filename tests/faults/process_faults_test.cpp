@@ -149,7 +149,7 @@ const std::vector<std::string> kRegress = {"regress",  "--card", "murmur", "--bo
                                            "nitefury", "--fast", "--size", "1"};
 
 TEST(RegressFault, AFullDiskLeavesTheOldReport) {
-  for (const char* flag : {"--junit", "--html", "--results"}) {
+  for (const char* flag : {"--junit", "--report", "--results"}) {
     const OutputFolder folder("sim");
     std::vector<std::string> arguments = kRegress;
     arguments.insert(arguments.end(), {"--seeds", "40", flag, folder.output});

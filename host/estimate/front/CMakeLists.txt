@@ -31,5 +31,6 @@ add_unit(starling_model ../model/arithmetic.cpp ../model/cuts.cpp ../model/fabri
 
 add_executable(starling-estimator main.cpp)
 target_link_libraries(starling-estimator PRIVATE starling_front starling_warnings)
-starling_command_needs(estimate starling-estimator)
-starling_command_needs(estimate-check starling-estimator)
+foreach(command demo estimate estimate-check)
+  starling_command_needs_helpers(${command} starling-estimator)
+endforeach()
