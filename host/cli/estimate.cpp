@@ -71,7 +71,7 @@ class EstimateCommand final : public Command {
               "--budget and --baseline need the model, and this build has no slang");
   }
 
-  [[nodiscard]] Board board() const { return load_board(board_.empty() ? kDefaultBoard : board_); }
+  [[nodiscard]] Board board() const { return load_any_board(board_.empty() ? kDefaultBoard : board_); }
 
   [[nodiscard]] estimate::Sources sources() const {
     estimate::Sources all = !card_.empty()    ? estimate::card_sources(card_, board(), card_folders_)

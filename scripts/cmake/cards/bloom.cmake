@@ -26,7 +26,9 @@ foreach(size 8:128 8:256 4:512 8:512 16:512)
 endforeach()
 
 starling_command_needs_engine(score bloom)
-starling_command_needs_engine(score bloom_resident)
-starling_command_needs_engine(score bloom_flags8)
-starling_command_needs(score_u200 cards_bloom_flags4 cards_bloom_flags16)
+# With --resident or --ladder.
+foreach(card bloom bloom_resident bloom_flags8)
+  starling_command_needs_engine(score-memory ${card})
+endforeach()
+starling_command_needs(score-memory_u200 cards_bloom_flags4 cards_bloom_flags16)
 starling_command_needs_engine(demo bloom)
