@@ -146,7 +146,7 @@ TEST(Pictures, APageShowsTheTimelineAndKeepsNamesAsText) {
   json_of({"demo", "--docs", folder / "docs", "--report", folder / "page.html"});
   const std::string page = read_file(folder / "page.html");
   EXPECT_THAT(page,
-              testing::AllOf(HasSubstr("Transfer out"), HasSubstr("&lt;b&gt;x"), testing::Not(HasSubstr("<b>x"))));
+              testing::AllOf(HasSubstr("Transfer out"), HasSubstr("&#60;b&#62;x"), testing::Not(HasSubstr("<b>x"))));
   expect_refusal(score_small({"--report", folder / "no" / "page.html"}), 2, "page.html");
 }
 
