@@ -15,8 +15,9 @@ using testing::HasSubstr;
 using Arguments = std::vector<std::string>;
 
 process::Result regress_unruly(Arguments arguments, const std::string& fault = "0") {
-  arguments.insert(arguments.begin(), {"regress", "--cards", STARLING_BINARY_DIR "/tests/cases", "--card", "unruly",
-                                       "--board", "nitefury", "--patience", "5000", "--json"});
+  const std::string cases = STARLING_BINARY_DIR "/tests/cases";
+  arguments.insert(arguments.begin(), {"regress", "--cards", cases, "--card", "unruly", "--board", "nitefury",
+                                       "--patience", "5000", "--json"});
   return process::run({.program = kProgram, .arguments = arguments, .environment = {{"UNRULY_FAULT", fault}}});
 }
 

@@ -83,6 +83,7 @@ struct Site {
   std::string name;   ///< A bit, a `cover` label, or the kind of branch.
   std::string lines;  ///< Those that a branch holds, as "12-14,17".
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the comparison that this generates
   friend auto operator<=>(const Site&, const Site&) = default;
 };
 
