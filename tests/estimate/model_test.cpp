@@ -47,6 +47,45 @@ TEST_F(Model, RamStyleIsHonoured) {
   EXPECT_EQ(cells_of(ram(36, 512, "(* RAM_STYLE = \"Distributed\" *)")).ram_luts, 384);
 }
 
+TEST_F(Model, ARamIsJudgedByItsDeclaredWidth) {
+  const std::string write = " m [160]; always @(posedge clk) begin if (en) m[a] <= c; q <= m[b][7:0]; end";
+  EXPECT_EQ(cells_of("logic [31:0]" + write).bram18, 1);
+  EXPECT_EQ(cells_of("logic [7:0]" + write).bram18, 0);
+}
+
+TEST_F(Model, AnAssignmentThatFeedsItselfIsALatch) {
+  const Estimate estimate = of_body("wire [15:0] held = en ? a : held; assign q = held;");
+  EXPECT_EQ(estimate.cells.ffs, 16);
+  EXPECT_EQ(estimate.cells.mapped_luts, 0);
+  EXPECT_THAT(text_of(estimate.hints), HasSubstr("2: 'held' is a latch"));
+}
+
+TEST_F(Model, AWordThatCanNeverBeWrittenIsRemoved) {
+  const auto file = [](const char* guard) {
+    return fmt::format(
+        "logic [7:0] r [32]; assign q = r[b[4:0]]; always @(posedge clk, posedge rst) if (rst) foreach (r[i]) "
+        "r[i] <= 0; else if (en && {}) r[a[4:0]] <= c;",
+        guard);
+  };
+  EXPECT_EQ(cells_of(file("a[4:0] != 0")).ffs, 31 * 8);
+  EXPECT_EQ(cells_of(file("a[5:0] != 0")).ffs, 32 * 8);
+}
+
+TEST_F(Model, AWriteToAnIndexedBitTakesAboutALutForEachBit) {
+  const Cells cells = cells_of(
+      "logic [127:0] r; assign q = r; always @(posedge clk) if (c[0]) begin if (c[1]) r[a[6:0]] <= en; end "
+      "else if (c[2]) begin if (c[3]) r[a[6:0]] <= en; end else if (c[4] && c[5]) r <= {128{en}};");
+  EXPECT_GE(cells.mapped_luts, 128);
+  EXPECT_LE(cells.mapped_luts, 128 + 32);
+}
+
+TEST_F(Model, SpareBitsOfAnIndexCostLittle) {
+  const auto luts = [&](int bits) {
+    return cells_of(fmt::format("always @(posedge clk) if (en) q[a[0+:{}]] <= rst;", bits)).mapped_luts;
+  };
+  EXPECT_LE(luts(20), 1.2 * luts(7));
+}
+
 TEST_F(Model, RomStyleIsHonoured) {
   const std::string rom =
       "logic [15:0] m [256]; initial foreach (m[i]) m[i] = i * i * 77; always @(posedge clk) q <= m[a];";

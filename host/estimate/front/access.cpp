@@ -289,13 +289,16 @@ void Lowering::write_steps(const Access& access, std::size_t steps, std::int64_t
   const Bits inside(value.begin() + (low - offset), value.begin() + (high - offset));
   const Step& step = access.steps[steps - 1];
   const IndexWalk<Step> walk{step};
-  // The two halves of the index are decoded apart, so each target needs only one more gate.
+  // The two halves of the index are decoded apart, so each target needs only one more gate. Bits that only say
+  // whether it is in range do not count towards a half.
+  std::size_t choosing = 0;
+  while (choosing < step.index.size() && std::abs(walk.weight(choosing)) < step.outer) ++choosing;
   const auto spread = [&](const auto& self, std::size_t left, std::int64_t base, std::array<Bit, 2> when) -> void {
     if (when[0] == kZero || when[1] == kZero || !walk.reaches(base, high - low, left)) return;
     if (left == 0) return write_steps(access, steps - 1, base, inside, net_.both(when[0], when[1]), store);
     for (const bool set : {false, true}) {
       std::array<Bit, 2> narrowed = when;
-      Bit& half = narrowed[2 * left > step.index.size() ? 1 : 0];
+      Bit& half = narrowed[2 * left > choosing ? 1 : 0];
       half = net_.both(half, step.index[left - 1] ^ (set ? 0 : 1));
       self(self, left - 1, base + (set ? walk.weight(left - 1) : 0), narrowed);
     }

@@ -140,6 +140,8 @@ class Lowering {
   void for_each_assigned(const Changes& changes, const std::function<void(Variable&, std::size_t)>& each);
   Assigned outcome(const Changes& changes, const Variable& variable, std::size_t bit);
   void add_flop(Variable& variable, std::size_t bit, Flop flop, bool blocking);
+  /// Makes latches of the bits that are driven as in `assign x = open ? d : x`.
+  void latch_feedback(Variable& variable);
   void add_write_ports(const Changes& changes, Bit clock, Bit allowed);
   [[nodiscard]] static std::uint32_t count_states(Variable& variable);
 

@@ -1,5 +1,7 @@
 // starling-estimator: reads Sources from standard input and writes an Estimate, both as in wire.hpp.
 // For bad input it writes the message to standard error and ends with status 2.
+#include <malloc.h>
+
 #include <iostream>
 #include <sstream>
 
@@ -8,6 +10,10 @@
 
 int main() {
   using namespace starling::estimate;
+  // Each sweep frees a netlist and builds another. One heap that keeps its pages spares faulting them in again.
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
   try {
     std::ostringstream request;
     request << std::cin.rdbuf();

@@ -216,6 +216,7 @@ void Lowering::finish() {
       if (driver == kFloating)
         driver = i < variable.initial.size() && !is_unknown(variable.initial[i]) ? variable.initial[i] : kZero;
     }
+    latch_feedback(variable);
     const bool keep = std::ranges::any_of(std::array{"keep", "dont_touch", "mark_debug"},
                                           [&](const char* name) { return says_yes(attribute(symbol, name)); });
     if (keep) std::ranges::copy(variable.wires, std::back_inserter(net_.kept));

@@ -174,6 +174,21 @@ void Lowering::add_flop(Variable& variable, std::size_t bit, Flop flop, bool blo
   drive(variable, bit, net_.add_flop(flop));
 }
 
+void Lowering::latch_feedback(Variable& variable) {
+  constexpr int kMaxBranches = 16;
+  for (std::size_t bit = 0; bit < variable.wires.size() && variable.pads.empty(); ++bit) {
+    const Bit wire = variable.wires[bit], driver = net_.node(wire).in[0];
+    if (net_.node(driver).op != Op::branch) continue;
+    net_.origin = net_.node(driver).origin;
+    int budget = kMaxBranches;
+    const auto [open, value] = split_hold(net_, driver, wire, budget);
+    if (open == kOne) continue;
+    variable.assigned_at = net_.origin;
+    net_.nodes[node_of(wire)].in[0] = kFloating;
+    add_flop(variable, bit, {.d = value, .enable = open, .latch = true}, true);
+  }
+}
+
 void Lowering::add_write_ports(const Changes& changes, Bit clock, Bit allowed) {
   for (Variable* variable : std::exchange(written_memories_, {})) {
     net_.origin = variable->assigned_at;

@@ -16,6 +16,8 @@ Fabric::Fabric(Netlist& net, const Origins& origins, Estimate& estimate)
 
 std::vector<Cells> Fabric::count() {
   separate_resets();
+  factor_enables();
+  for (const Flop& flop : net_.flops) ++enable_loads_[flop.enable];
   find_users();
   claims_.assign(net_.nodes.size(), kNone);
   claim_memories();
@@ -103,7 +105,7 @@ void Fabric::need(const Bits& bits) {
 }
 
 void Fabric::visit(Bit bit) {
-  visited_.resize(net_.nodes.size());
+  if (node_of(bit) >= visited_.size()) visited_.resize(net_.nodes.size());
   if (visited_[node_of(bit)]) return;
   visited_[node_of(bit)] = true;
   pending_.push_back(node_of(bit));

@@ -41,6 +41,7 @@ class Fabric {
 
   // registers.cpp
   void separate_resets();
+  void factor_enables();
   void claim_shift_registers();
   void build_shift_register(const std::vector<Flop>& chain);
   void build_flop(Flop flop);

@@ -1,6 +1,7 @@
 #include "host/estimate/model/mapper.hpp"
 
 #include <algorithm>
+#include <memory_resource>
 #include <utility>
 
 #include "host/estimate/model/cuts.hpp"
@@ -148,12 +149,19 @@ class Mapper {
   }
 
   void pair_luts() {
-    std::vector<std::vector<std::uint32_t>> readers(net_.nodes.size());
+    std::pmr::monotonic_buffer_resource arena;
+    std::pmr::vector<std::pmr::vector<std::uint32_t>> readers(&arena);
+    std::vector<std::uint32_t> list_of(net_.nodes.size(), kNone);
     std::vector<bool> paired(small_luts_.size());
     for (std::uint32_t i = 0; i < small_luts_.size(); ++i) {
       const Lut& lut = small_luts_[i];
       for (std::uint32_t k = 0; k < lut.size && !paired[i]; ++k) {
-        std::vector<std::uint32_t>& waiting = readers[lut.inputs[k]];
+        std::uint32_t& list = list_of[lut.inputs[k]];
+        if (list == kNone) {
+          list = readers.size();
+          readers.emplace_back().reserve(kPairCandidates);
+        }
+        auto& waiting = readers[list];
         const auto mate = std::ranges::find_if(
             waiting, [&](std::uint32_t other) { return !paired[other] && can_share(lut, small_luts_[other]); });
         if (mate != waiting.end()) {

@@ -121,6 +121,8 @@ void Fabric::claim_memory(const Memory& memory, const std::vector<const Cell*>& 
   const bool clocked = std::ranges::all_of(ports, &ReadPort::clocked);
   const bool fits_ports = shape.writers <= 1 || shape.writers + shape.readers <= 2;
   MemoryShape written = shape;
+  // Vivado chooses the kind of a RAM before it trims the columns that nothing reads.
+  if (shape.writers > 0) written.width = reads[0]->width;
   written.writers += memory.tied_off && shape.writers == 0 ? 1 : 0;
   const bool wanted = memory.style == Style::block || (memory.style == Style::automatic && prefers_block_ram(written));
   const bool block = clocked && fits_ports && wanted;

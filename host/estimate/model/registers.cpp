@@ -11,6 +11,8 @@ namespace {
 /// An enable or a synchronous reset with fewer loads goes into the LUT before the flip-flop.
 constexpr std::uint32_t kControlLoads = 4;
 constexpr int kMaxResetTerms = 4;
+constexpr int kMaxEnableBranches = 32;
+constexpr std::size_t kLeastEnableFamily = 4;
 constexpr std::size_t kLeastShift = 3;
 constexpr std::size_t kLeastShiftWithReset = 4;
 constexpr std::uint32_t kMostOneHotStates = 7;
@@ -41,7 +43,59 @@ std::optional<Flop> with_next_reset(Netlist& net, Flop flop) {
   return flop;
 }
 
+/// Collects the signals that the branches of `bit` end in. False if there are too many branches to follow.
+bool gather_ends(const Netlist& net, Bit bit, Bits& ends, int& budget) {
+  if (is_constant(bit)) return true;
+  if (net.node(bit).op != Op::branch) {
+    ends.push_back(bit);
+    return true;
+  }
+  const auto [condition, then, otherwise] = net.arms(bit);
+  return --budget >= 0 && gather_ends(net, then, ends, budget) && gather_ends(net, otherwise, ends, budget);
+}
+
+/// `bit` with `value` in place of one of those ends.
+Bit with_end(Netlist& net, Bit bit, Bit end, Bit value) {
+  if (bit == end) return value;
+  if (net.node(bit).op != Op::branch) return bit;
+  const auto [condition, then, otherwise] = net.arms(bit);
+  const Bit first = with_end(net, then, end, value);
+  return net.mux(condition, first, with_end(net, otherwise, end, value));
+}
+
 }  // namespace
+
+// Under `if`s, each bit of `x[i] <= d` has an enable of its own, though they differ only in the decoded index. With
+// that moved to the top, all the bits share the rest.
+void Fabric::factor_enables() {
+  std::map<Bit, std::vector<Flop*>> by_enable;
+  for (Flop& flop : net_.flops) {
+    if (net_.node(flop.enable).op == Op::branch) by_enable[flop.enable].push_back(&flop);
+  }
+  std::map<Bit, Bits> ends_of;
+  std::map<Bit, std::uint32_t> enables_at;
+  for (const auto& [enable, flops] : by_enable) {
+    Bits ends;
+    int budget = kMaxEnableBranches;
+    if (flops.size() >= kControlLoads || !gather_ends(net_, enable, ends, budget) || ends.empty()) continue;
+    for (const Bit end : std::set(ends.begin(), ends.end())) ++enables_at[end];
+    ends_of[enable] = std::move(ends);
+  }
+  std::map<std::pair<Bit, Bit>, std::vector<std::pair<Bit, Bit>>> families;
+  for (const auto& [enable, ends] : ends_of) {
+    const Bit decoded = std::ranges::min(ends, {}, [&](Bit end) { return enables_at[end]; });
+    net_.origin = net_.node(enable).origin;
+    const Bit chosen = with_end(net_, enable, decoded, kOne);
+    families[{chosen, with_end(net_, enable, decoded, kZero)}].emplace_back(enable, decoded);
+  }
+  for (const auto& [shared, members] : families) {
+    if (members.size() < kLeastEnableFamily) continue;
+    for (const auto& [enable, decoded] : members) {
+      net_.origin = net_.node(enable).origin;
+      for (Flop* flop : by_enable[enable]) flop->enable = net_.mux(decoded, shared.first, shared.second, Op::select);
+    }
+  }
+}
 
 void Fabric::separate_resets() {
   for (int term = 0; term < kMaxResetTerms; ++term) {
@@ -57,7 +111,6 @@ void Fabric::separate_resets() {
       if (loads[offer.reset] >= kControlLoads || !net_.node(offer.reset).is_gate()) *flop = offer;
     }
   }
-  for (const Flop& flop : net_.flops) ++enable_loads_[flop.enable];
 }
 
 void Fabric::need_controls(const Flop& flop) {

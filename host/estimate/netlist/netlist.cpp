@@ -1,5 +1,7 @@
 #include "host/estimate/netlist/netlist.hpp"
 
+#include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "starling/error.hpp"
@@ -66,11 +68,25 @@ Bits Netlist::add_cell(Cell cell) {
   return cells.emplace_back(std::move(cell)).results();
 }
 
+void Netlist::reserve_like(const Netlist& other) {
+  nodes.reserve(other.nodes.size() + other.nodes.size() / 8);
+  flops.reserve(other.flops.size());
+  cells.reserve(other.cells.size());
+  if (gates_ == 0)
+    gate_table_.resize(std::max(gate_table_.size(), std::bit_ceil(2 * (other.gates_ + other.gates_copied_))));
+}
+
+// A gate is first tried in a few slots that follow from its newest input. Gates that are built together then lie
+// together, and a large design does not pay a cache miss for each.
 std::uint32_t& Netlist::slot_for(Op op, const std::array<Bit, 3>& in) {
+  constexpr std::size_t kNearSlots = 4;
   const std::size_t mask = gate_table_.size() - 1;
-  for (std::size_t at = mix(mix(in[0], std::uint64_t{in[1]} << 32 | in[2]), 0) & mask;; at = (at + 1) & mask) {
-    std::uint32_t& slot = gate_table_[at];
-    if (slot == 0 || (nodes[slot].in == in && nodes[slot].op == op)) return slot;
+  const std::size_t hash = mix(mix(in[0], std::uint64_t{in[1]} << 32 | in[2]), 0);
+  const std::size_t near = std::max({in[0], in[1], in[2]}) + (hash >> 58);
+  for (std::size_t probe = 0;; ++probe) {
+    std::uint32_t& slot = gate_table_[((probe < kNearSlots ? near : hash) + probe) & mask];
+    const Node& held = nodes[slot];
+    if (slot == 0 || (held.in[0] == in[0] && held.in[1] == in[1] && held.in[2] == in[2] && held.op == op)) return slot;
   }
 }
 
@@ -141,6 +157,7 @@ Bits Netlist::instantiate(const Netlist& child, const Bits& child_inputs) {
   check_size(nodes.size() + child.nodes.size());
   const std::uint32_t constants = node_of(kFloating) + 1;
   const std::uint32_t offset = nodes.size() - constants;
+  gates_copied_ += child.gates_ + child.gates_copied_;
   const auto move = [&](Bit& bit) { bit += is_constant(bit) ? 0 : bit_of(offset); };
   const auto moved = [&](Bits bits) {
     for (Bit& bit : bits) move(bit);

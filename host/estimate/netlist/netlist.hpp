@@ -141,6 +141,9 @@ class Netlist {
  public:
   Netlist();
 
+  /// Makes room for a rebuilt `other`.
+  void reserve_like(const Netlist& other);
+
   Bit add_node(Op op, Bit first = kZero);
   Bit add_flop(Flop flop);
   /// The results of `cell`, or of an equal one that is already there.
@@ -177,6 +180,7 @@ class Netlist {
 
   std::vector<std::uint32_t> gate_table_;
   std::size_t gates_ = 0;
+  std::size_t gates_copied_ = 0;  ///< From instances; they are not in the table.
   std::multimap<std::uint64_t, std::uint32_t> cells_by_hash_;
 };
 

@@ -1,6 +1,7 @@
 #include "host/estimate/netlist/sweep.hpp"
 
 #include <algorithm>
+#include <memory_resource>
 #include <unordered_map>
 #include <utility>
 
@@ -46,6 +47,8 @@ class Sweeper {
         copies_(from.nodes.size(), kNone) {
     for (const Bit constant : {kZero, kUnknown, kFloating}) copies_[node_of(constant)] = constant;
     to_.registers = std::move(from.registers);
+    to_.reserve_like(from);
+    twins_.reserve(from.flops.size());
   }
 
   Netlist run() {
@@ -243,18 +246,6 @@ class Sweeper {
     }
   }
 
-  /// Splits `d` into when it is not simply `q` again, and what it is then.
-  std::pair<Bit, Bit> split_hold(Bit d, Bit q, int& budget) {
-    if (d == q) return {kZero, kUnknown};
-    if (node_of(d) < node_of(q) || to_.node(d).op != Op::branch || --budget < 0) return {kOne, d};
-    const auto [condition, then, otherwise] = to_.arms(d);
-    const auto [then_enable, then_value] = split_hold(then, q, budget);
-    const auto [else_enable, else_value] = split_hold(otherwise, q, budget);
-    if (then_enable == kOne && else_enable == kOne) return {kOne, d};
-    const Bit enable = to_.mux(condition, then_enable, else_enable);
-    return {enable, to_.mux(condition, then_value, else_value)};
-  }
-
   /// `a && b`, as a branch if `a` is one with an arm of 1: that arm is a reset, which the model looks for.
   Bit narrow_enable(Bit a, Bit b) {
     if (b == kOne || to_.node(a).op != Op::branch || to_.node(b).op != Op::branch) return to_.both(a, b);
@@ -283,10 +274,15 @@ class Sweeper {
     to_.origin = from_.node(old.q).origin;
     if (q != kNone) {
       int budget = kMaxHoldSearch;
-      const auto [changes, value] = split_hold(flop.d, q, budget);
+      const auto [changes, value] = split_hold(to_, flop.d, q, budget);
       flop.enable = narrow_enable(flop.enable, changes);
       flop.d = value;
     }
+
+    // The bits of a register share their enable, so it is examined once.
+    if (dissolve_ && flop.enable != last_enable_.first)
+      last_enable_ = {flop.enable, is_contradiction(to_, flop.enable) ? kZero : flop.enable};
+    if (dissolve_) flop.enable = last_enable_.second;
 
     Bit same = kNone;
     if (fold_flops_ && !to_.registers[flop.owner].keep) {
@@ -321,7 +317,9 @@ class Sweeper {
   std::vector<std::vector<bool>> columns_;  ///< For each memory, those that are read.
   std::vector<std::uint32_t> flop_order_;
   Bits copies_;
-  std::unordered_map<Pins, Bit, PinsHash> twins_;
+  std::pair<Bit, Bit> last_enable_{kOne, kOne};  ///< An enable, and what it comes to.
+  std::pmr::monotonic_buffer_resource arena_;
+  std::pmr::unordered_map<Pins, Bit, PinsHash> twins_{&arena_};
 };
 
 /// Drops the records of flip-flops that became wires.

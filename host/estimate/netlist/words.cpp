@@ -147,6 +147,40 @@ Bit look_up(Netlist& net, std::span<const Bit> index, std::span<const Bit> leave
   return net.mux(index.back(), look_up(net, lower, leaves.last(leaves.size() / 2), op), low, op);
 }
 
+std::pair<Bit, Bit> split_hold(Netlist& net, Bit d, Bit q, int& budget) {
+  if (d == q) return {kZero, kUnknown};
+  if (node_of(d) < node_of(q) || net.node(d).op != Op::branch || --budget < 0) return {kOne, d};
+  const auto [condition, then, otherwise] = net.arms(d);
+  const auto [then_enable, then_value] = split_hold(net, then, q, budget);
+  const auto [else_enable, else_value] = split_hold(net, otherwise, q, budget);
+  if (then_enable == kOne && else_enable == kOne) return {kOne, d};
+  const Bit enable = net.mux(condition, then_enable, else_enable);
+  return {enable, net.mux(condition, then_value, else_value)};
+}
+
+bool is_contradiction(const Netlist& net, Bit condition) {
+  constexpr std::size_t kMaxFacts = 48;
+  Bits facts{condition};
+  for (std::size_t i = 0; i < std::min(facts.size(), kMaxFacts); ++i) {
+    const Node& node = net.node(facts[i]);
+    if (node.op == Op::both && !is_inverted(facts[i])) {
+      facts.insert(facts.end(), {node.in[0], node.in[1]});
+    } else if (node.is_mux()) {
+      const auto [selector, then, otherwise] = net.arms(facts[i]);
+      if (otherwise == kZero) facts.insert(facts.end(), {selector, then});
+      if (then == kZero) facts.insert(facts.end(), {invert(selector), otherwise});
+    }
+  }
+  const auto follows = [&](const auto& self, Bit bit, int depth) -> bool {
+    if (std::ranges::find(facts, bit) != facts.end()) return true;
+    const Node& node = net.node(bit);
+    return depth > 0 && node.op == Op::both && !is_inverted(bit) && self(self, node.in[0], depth - 1) &&
+           self(self, node.in[1], depth - 1);
+  };
+  constexpr int kMaxDepth = 6;
+  return std::ranges::any_of(facts, [&](Bit fact) { return follows(follows, invert(fact), kMaxDepth); });
+}
+
 Bit equal(Netlist& net, const Bits& a, const Bits& b) {
   Bits same(a.size());
   for (std::size_t i = 0; i < a.size(); ++i) same[i] = invert(net.differ(a[i], b[i]));

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "host/estimate/netlist/netlist.hpp"
 
@@ -45,5 +46,10 @@ Bit ripple_less(Netlist& net, const Bits& a, const Bits& b);
 
 /// The cell's operation on other operands, of the widths of its own. Not for a read.
 Bits apply(Netlist& net, const Cell& cell, const Bits& a, const Bits& b, Bit carry, std::size_t width);
+
+/// Splits `d` into when it is not simply `q` again, and what it is then. Each branch looked at takes one of `budget`.
+[[nodiscard]] std::pair<Bit, Bit> split_hold(Netlist& net, Bit d, Bit q, int& budget);
+/// Whether a short look proves that `condition` is never true, as in `a != 0 && a == 0`.
+[[nodiscard]] bool is_contradiction(const Netlist& net, Bit condition);
 
 }  // namespace starling::estimate
