@@ -26,6 +26,7 @@ struct Trial {
   std::uint64_t size = 0;
   std::uint32_t steps = kAllSteps;  ///< A bit for each of the seed's steps; those at 0 are left out.
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 misreads the comparison that this generates
   friend auto operator<=>(const Trial&, const Trial&) = default;
 };
 
