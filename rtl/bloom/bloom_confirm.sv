@@ -1,6 +1,7 @@
 // Settles the words that the screen could not rule out, one probe a clock, on a filter port where it always wins.
 // A word costs its second probe, and before that its first if the screen lost that one to a bank conflict.
 // Nothing stalls once a probe is chosen: `run_i` must leave room for bloom_pkg::ConfirmLatency more hits.
+// Choices that follow the data are written as masks: as branches, the simulator's CPU would mispredict them.
 module bloom_confirm #(
     parameter int Lanes    = 4,
     parameter int BeatBits = 27
@@ -36,12 +37,14 @@ module bloom_confirm #(
   // Choose the lowest probe that this beat still needs.
   logic [Lanes*2-1:0] issued_q, wanted, at_or_above, later, chosen;
   logic [LaneBits:0] choice;
+  logic issues;
 
   function automatic logic [Lanes*2-1:0] spread_up(input logic [Lanes*2-1:0] bits);
     spread_up = bits;
     for (int shift = 1; shift < Lanes * 2; shift = shift * 2) spread_up = spread_up | spread_up << shift;
   endfunction
 
+  assign issues = run_i && work_valid_i;
   assign wanted = work_probes_i & ~issued_q;
   assign at_or_above = spread_up(wanted);
   assign later = wanted & at_or_above << 1;
@@ -69,10 +72,10 @@ module bloom_confirm #(
   end
 
   always_ff @(posedge clk_i) begin
-    if (run_i && work_valid_i) issued_q <= later == '0 ? '0 : issued_q | chosen;
+    issued_q <= (issued_q | chosen & {Lanes * 2{issues}}) & ~{Lanes * 2{issues && later == '0}};
     lane_q <= choice[LaneBits:1];
     id_q2 <= ids_q[lane_q];
-    valid_q  <= {valid_q[BitAt-2:0], run_i && work_valid_i};
+    valid_q  <= {valid_q[BitAt-2:0], issues};
     second_q <= {second_q[BitAt-2:0], choice[0]};
     if (rst_i) begin
       issued_q <= '0;
@@ -104,8 +107,8 @@ module bloom_confirm #(
   logic first_passed_q;
 
   always_ff @(posedge clk_i) begin
-    probe_index_o <= first + (second_q[IndexAt-1] ? step : '0);
-    if (valid_q[BitAt-1]) first_passed_q <= second_q[BitAt-1] || probe_bit_i;
+    probe_index_o <= first + (step & {bloom_pkg::IndexBits{second_q[IndexAt-1]}});
+    first_passed_q <= valid_q[BitAt-1] & (second_q[BitAt-1] | probe_bit_i) | ~valid_q[BitAt-1] & first_passed_q;
     hit_o <= valid_q[BitAt-1] && second_q[BitAt-1] && probe_bit_i && first_passed_q;
     if (rst_i) begin
       first_passed_q <= 1'b1;
