@@ -67,13 +67,14 @@ class GemmSteps {
   GemmSteps(Dice& dice, std::size_t columns) : dice_(dice), columns_(columns) {}
 
   /// A step's word, and as many beats as it calls for.
-  GemmSteps& add(std::uint32_t rows, std::uint32_t tiles, std::uint32_t groups, std::uint32_t flags) {
+  GemmSteps& add(std::uint32_t rows, std::uint32_t tiles, std::uint32_t groups, std::uint32_t flags,
+                 bool stocked = false) {
     namespace gemm = map::gemm;
     const std::uint32_t word =
         rows << gemm::kStepRows | tiles << gemm::kStepTiles | groups << gemm::kStepGroups | flags;
     const std::size_t bias_beats = (flags >> gemm::kStepBias & 1) * 8;
-    std::vector<std::byte> step =
-        dice_.bytes(columns_ * (1 + rows * groups + tiles * (groups * columns_ + bias_beats)));
+    const std::size_t panel_beats = stocked ? 0 : rows * groups;
+    std::vector<std::byte> step = dice_.bytes(columns_ * (1 + panel_beats + tiles * (groups * columns_ + bias_beats)));
     std::memcpy(step.data(), &word, sizeof word);
     bytes.insert(bytes.end(), step.begin(), step.end());
     return *this;
@@ -194,13 +195,14 @@ void provoke_gemm(Device& device, std::uint64_t seed) {
   namespace gemm = map::gemm;
   constexpr std::uint32_t kLast = 1U << gemm::kStepLast;
   constexpr std::uint32_t kBias = 1U << gemm::kStepBias;
+  constexpr std::uint32_t kKeep = 1U << gemm::kStockKeep;
   Dice dice(seed);
   const std::uint32_t columns = device.read_engine(gemm::kRegColumns);
   const std::uint32_t most_rows = device.read_engine(gemm::kRegPanelRows);
   expect(columns >= 4 && columns <= 64 && most_rows > 0 && most_rows <= 1024, "the engine's geometry is impossible");
   const std::uint32_t most_groups = device.read_engine(gemm::kRegRows) / columns;
   const std::uint32_t most_tiles = device.read_engine(gemm::kRegBankDepth) / most_rows;
-  expect_no_more_registers(device, dice, gemm::kRegHolding + 1);
+  expect_no_more_registers(device, dice, gemm::kRegResultDepth + 1);
 
   const std::uint32_t rows = 1 + dice.below(3);
   const auto steps = [&] { return GemmSteps(dice, columns); };
@@ -221,9 +223,21 @@ void provoke_gemm(Device& device, std::uint64_t seed) {
     job.bytes.resize(job.bytes.size() - columns);
     return job;
   };
-  const std::array<std::pair<const char*, std::function<GemmSteps()>>, 13> faults = {{
+  // It would end with no stock, were the engine to take it.
+  const auto overstocked = [&](bool by_keeping) {
+    const std::uint32_t panels = device.read_engine(gemm::kRegPanelDepth) / most_rows + 1;
+    GemmSteps job = steps().add(0, 0, 1, by_keeping ? kKeep : 0);
+    for (std::uint32_t left = panels; left > 0; --left) {
+      job.add(most_rows, by_keeping ? 1 : 0, 1, by_keeping && left == 1 ? kLast : 0);
+    }
+    for (std::uint32_t left = panels; left > 0; --left) job.add(most_rows, 1, 1, left == 1 ? kLast : 0, true);
+    return job;
+  };
+  // The discarding of stock meets the freeing of the rows before it.
+  const auto left_over = [&] { return steps().add(most_rows, 1, 1, kLast).add(1 + dice.below(most_rows), 0, 1, 0); };
+  const std::array<std::pair<const char*, std::function<GemmSteps()>>, 19> faults = {{
       {"a step of no rows", [&] { return steps().add(0, 1, 1, kLast); }},
-      {"a step of no tiles", [&] { return steps().add(rows, 0, 1, kLast); }},
+      {"a stock word that ends a block", [&] { return steps().add(0, 0, 1, kLast); }},
       {"a step of no depth", [&] { return steps().add(rows, 1, 0, kLast); }},
       {"a step of too many rows", [&] { return steps().add(most_rows + 1, 1, 1, kLast); }},
       {"too deep a step", [&] { return steps().add(rows, 1, most_groups + 1, kLast); }},
@@ -232,6 +246,12 @@ void provoke_gemm(Device& device, std::uint64_t seed) {
       {"scaling without scales", [&] { return steps().add(rows, 1, 1, kLast | 1U << gemm::kStepQuantise); }},
       {"a block that never ends", [&] { return steps().add(rows, 1, 1, 0); }},
       {"a block that changes its shape", [&] { return steps().add(rows, 1, 1, 0).add(rows + 1, 1, 1, kLast); }},
+      {"a panel that is half in stock", [&] { return steps().add(rows, 0, 1, 0).add(rows + 1, 1, 1, kLast, true); }},
+      {"panels that are kept for nothing", [&] { return steps().add(0, 0, 1, kKeep).add(rows, 1, 1, kLast); }},
+      {"a keeping block that never ends", [&] { return steps().add(0, 0, 1, kKeep).add(rows, 1, 1, 0); }},
+      {"stock that is left over", left_over},
+      {"more stock than the ring holds", [&] { return overstocked(false); }},
+      {"more kept panels than the ring holds", [&] { return overstocked(true); }},
       {"a step that is cut short", cut_short},
       {"a word of rubbish", rubbish},
       {"a backlog of blocks that is cut short", backlog},

@@ -1,8 +1,10 @@
 // Sends each finished block that is owed: tile by tile, a row of Columns results a clock, through bias, ReLU and
 // requantisation. A tile's biases and scales load while the pipeline is empty, which takes about 20 clocks.
+// Results wait for the link in a queue. A deep one frees a bank long before the link has taken its block.
 module gemm_drain #(
     parameter int Columns = 4,
-    parameter int AddressBits = 10
+    parameter int AddressBits = 10,
+    parameter int QueueDepth = 32
 ) (
     input logic clk_i,
     input logic rst_i,
@@ -31,7 +33,6 @@ module gemm_drain #(
 );
   localparam int WideLatency = 5;  // from a read
   localparam int NarrowLatency = WideLatency + 6;
-  localparam int QueueDepth = 32;
 
   typedef enum logic [1:0] {
     Idle,

@@ -6,6 +6,8 @@ module gemm_engine #(
     parameter int Rows = 80,  // a multiple of Columns, from 8 up
     parameter int Columns = 16,  // 4, 8, 16, 32 or 64
     parameter int PanelRows = 512,  // the most rows in a block; a power of two up to 1024
+    parameter int PanelDepth = 2 * PanelRows,  // rows of A on chip; a power of two
+    parameter int ResultDepth = 32,  // rows of Columns results that can wait for the link; a power of two
     parameter int BankDepth = 8192,  // a block has at most BankDepth * Columns sums; a power of two
     parameter int WeightDepth = 2048  // beats of B on chip; a power of two, best above Rows * (Rows / Columns + 2)
 ) (
@@ -33,7 +35,7 @@ module gemm_engine #(
     output logic [31:0] reg_rdata_o
 );
   localparam int SumBits = $clog2(Rows + 1) + 15;
-  localparam int PanelBits = $clog2(PanelRows) + 1;
+  localparam int PanelBits = $clog2(PanelDepth);
   localparam int BankBits = $clog2(BankDepth);
   localparam int ListDepth = 32;
 
@@ -41,9 +43,12 @@ module gemm_engine #(
       Rows / Columns >= 1 << gemm_pkg::GroupBits) begin : g_bad_array
     $error("gemm_engine: Columns must be a power of two from 4 to 64, and Rows 1 to 63 times that and at least 8");
   end
-  if (PanelRows != 1 << (PanelBits - 1) || PanelRows > 1024 || BankDepth != 1 << BankBits || BankDepth < PanelRows ||
+  if (PanelRows != 1 << $clog2(PanelRows) || PanelRows > 1024 || BankDepth != 1 << BankBits || BankDepth < PanelRows ||
       WeightDepth != 1 << $clog2(WeightDepth) || WeightDepth < 2 * Rows) begin : g_bad_memories
     $error("gemm_engine: depths are powers of two; PanelRows <= 1024 and <= BankDepth; WeightDepth >= 2 * Rows");
+  end
+  if (PanelDepth != 1 << PanelBits || PanelDepth < 2 * PanelRows || ResultDepth < 32) begin : g_bad_queues
+    $error("gemm_engine: PanelDepth is a power of two from 2 * PanelRows; ResultDepth is at least 32");
   end
 
   logic holding, unused;
@@ -57,6 +62,8 @@ module gemm_engine #(
       gemm_map_pkg::RegPanelRows: reg_rdata_o = PanelRows;
       gemm_map_pkg::RegBankDepth: reg_rdata_o = BankDepth;
       gemm_map_pkg::RegHolding: reg_rdata_o = 32'(holding);
+      gemm_map_pkg::RegPanelDepth: reg_rdata_o = PanelDepth;
+      gemm_map_pkg::RegResultDepth: reg_rdata_o = ResultDepth;
       default: reg_rdata_o = '0;
     endcase
   end
@@ -79,10 +86,11 @@ module gemm_engine #(
   end
 
   gemm_loader #(
-      .Rows     (Rows),
-      .Columns  (Columns),
-      .PanelRows(PanelRows),
-      .BankDepth(BankDepth)
+      .Rows      (Rows),
+      .Columns   (Columns),
+      .PanelRows (PanelRows),
+      .PanelDepth(PanelDepth),
+      .BankDepth (BankDepth)
   ) u_loader (
       .hold_i         (args_i[gemm_map_pkg::ArgHold*32]),
       .holding_o      (holding),
@@ -107,7 +115,7 @@ module gemm_engine #(
   gemm_panels #(
       .Rows   (Rows),
       .Columns(Columns),
-      .Depth  (2 * PanelRows)
+      .Depth  (PanelDepth)
   ) u_panels (
       .clk_i,
       .write_groups_i (panel_groups),
@@ -230,7 +238,8 @@ module gemm_engine #(
   // Draining.
   gemm_drain #(
       .Columns    (Columns),
-      .AddressBits(BankBits)
+      .AddressBits(BankBits),
+      .QueueDepth (ResultDepth)
   ) u_drain (
       .block_i       (block),
       .block_valid_i (block_valid),

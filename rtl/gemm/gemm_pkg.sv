@@ -13,6 +13,7 @@ package gemm_pkg;
     logic                 ends_step;
     logic                 in_first_step;
     logic                 ends_block;
+    logic                 keeps_panel;
   } tile_t;
 
   // A row of A on its way through the array.

@@ -59,10 +59,13 @@ module gemm_sequencer #(
   end
 
   // The panel.
-  logic [AddressBits-1:0] panel_q;
+  logic [AddressBits-1:0] oldest_q, next_q, panel;
   logic [RowBits-1:0] rows_left_q;
   logic [Latency-1:0] valid_q;
-  logic starts_tile_q, starts_step_q, ends_step_q, in_first_step_q, ends_block_q, frees;
+  logic starts_tile_q, starts_step_q, frees_q, in_first_step_q, ends_block_q, frees;
+
+  // A block starts at the ring's oldest row, which is where the last one started if that kept its panels.
+  assign panel = loading_q.starts_step && loading_q.in_first_step ? oldest_q : next_q;
 
   always_ff @(posedge clk_i) begin
     valid_q <= {valid_q[Latency-2:0], rows_left_q != '0};
@@ -72,17 +75,18 @@ module gemm_sequencer #(
     panel_address_o <= panel_address_o + 1'b1;
     if (rows_left_q != '0) rows_left_q <= rows_left_q - 1'b1;
     if (loaded) begin
-      panel_address_o <= panel_q;
+      panel_address_o <= panel;
       rows_left_q <= loading_q.rows;
-      ends_step_q <= loading_q.ends_step;
+      frees_q <= loading_q.ends_step && !loading_q.keeps_panel;
       in_first_step_q <= loading_q.in_first_step;
       ends_block_q <= loading_q.ends_block;
-      if (loading_q.ends_step) panel_q <= panel_q + AddressBits'(loading_q.rows);
+      next_q <= panel + (loading_q.ends_step ? AddressBits'(loading_q.rows) : '0);
+      if (loading_q.ends_step && !loading_q.keeps_panel) oldest_q <= oldest_q + AddressBits'(loading_q.rows);
     end
     if (rst_i) begin
       valid_q <= '0;
       rows_left_q <= '0;
-      panel_q <= '0;
+      oldest_q <= '0;
     end
   end
 
@@ -92,7 +96,7 @@ module gemm_sequencer #(
   ) u_beside_array (
       .clk_i,
       .enable_i(1'b1),
-      .data_i  ({ends_step_q, starts_step_q, in_first_step_q, ends_block_q && rows_left_q == 1}),
+      .data_i  ({frees_q, starts_step_q, in_first_step_q, ends_block_q && rows_left_q == 1}),
       .data_o  ({frees, row_o})
   );
 

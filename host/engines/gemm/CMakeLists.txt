@@ -1,6 +1,6 @@
 starling_add_layer(gemm
   blocking.cpp card_product.cpp case.cpp cpu_gemm.cpp float_product.cpp float_slices.cpp integer_product.cpp
-  multiply.cpp operand.cpp packing.cpp problem.cpp reference.cpp
+  multiply.cpp operand.cpp packing.cpp pipeline.cpp problem.cpp reference.cpp
   LINK ${CMAKE_DL_LIBS})
 # At -O2, GCC leaves loops of unknown length scalar.
 target_compile_options(starling_gemm PRIVATE -ftree-vectorize)

@@ -4,6 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "host/engines/gemm/blocking.hpp"
+#include "host/engines/gemm/pipeline.hpp"
 #include "starling/map/gemm.hpp"
 
 namespace starling::gemm {
@@ -16,9 +18,12 @@ Machine read_machine(Device& device) {
   device.require_engine(map::gemm::kIdentity, "gemm");
   // An abandoned product may have left its last block behind.
   if (device.read_engine(map::gemm::kRegHolding) != 0) device.reset();
-  Machine machine{device.read_engine_constant(map::gemm::kRegRows), device.read_engine_constant(map::gemm::kRegColumns),
-                  device.read_engine_constant(map::gemm::kRegPanelRows),
-                  device.read_engine_constant(map::gemm::kRegBankDepth)};
+  Machine machine{.rows = device.read_engine_constant(map::gemm::kRegRows),
+                  .columns = device.read_engine_constant(map::gemm::kRegColumns),
+                  .panel_rows = device.read_engine_constant(map::gemm::kRegPanelRows),
+                  .panel_depth = device.read_engine_constant(map::gemm::kRegPanelDepth),
+                  .bank_depth = device.read_engine_constant(map::gemm::kRegBankDepth),
+                  .result_depth = device.read_engine_constant(map::gemm::kRegResultDepth)};
   if (machine.columns < 4 || machine.columns > 64 || machine.rows < machine.columns || machine.panel_rows == 0 ||
       machine.bank_depth < machine.panel_rows) {
     throw DeviceError(DeviceError::Kind::protocol, "the gemm engine's registers describe no possible array");
@@ -28,6 +33,8 @@ Machine read_machine(Device& device) {
   const double ns = 1000 / board.clock_mhz;
   machine.bytes_in = std::min({sim::peak_h2c_gbps(board.link) * ns, stream, static_cast<double>(machine.columns)});
   machine.bytes_out = std::min(sim::peak_c2h_gbps(board.link) * ns, stream);
+  // The write-back and the doorbell cross the link; then come a read of descriptors and one of data.
+  machine.job_gap = 4.5 * board.link.round_trip_ns / ns;
   return machine;
 }
 
@@ -42,8 +49,11 @@ class Schedule {
 
   Schedule(const Machine& machine, const Shape& shape, std::span<const Diagonal> diagonals, const Finish& finish,
            std::size_t most_groups)
-      : batches_(shape.batches) {
-    Work work{.m = shape.m, .n = shape.n, .result_bytes = finish.result_bytes(), .biased = !finish.bias.empty()};
+      : work{.m = shape.m,
+             .n = shape.n,
+             .batches = shape.batches,
+             .result_bytes = finish.result_bytes(),
+             .biased = !finish.bias.empty()} {
     for (const Diagonal& diagonal : diagonals) {
       const std::size_t groups = diagonal.terms.size() * groups_in_term(machine, shape.k);
       const std::size_t parts = parts_of(groups, most_groups);
@@ -54,30 +64,32 @@ class Schedule {
       work.groups += groups;
     }
     work.groups = parts_of(work.groups, passes.size());
-    work.repeats = shape.batches * passes.size();
+    work.passes = passes.size();
     blocking = choose_blocking(machine, work);
   }
 
-  [[nodiscard]] std::size_t size() const { return batches_ * blocking.blocks.size() * passes.size(); }
+  [[nodiscard]] std::size_t size() const { return work.batches * blocking.blocks.size() * passes.size(); }
   Item operator[](std::size_t index) const {
     const std::size_t block = index / passes.size();
     return {block / blocking.blocks.size(), blocking.blocks[block % blocking.blocks.size()], index % passes.size()};
   }
 
+  Work work;
   std::vector<Pass> passes;
   std::vector<std::size_t> places;
   Blocking blocking;
-
- private:
-  std::size_t batches_;
 };
 
 /// Cuts a schedule into jobs. A job's reply ends only when the blocks before its last have drained, so after a block
 /// ends, the job either ends too or goes on for long enough to cover that.
 class JobCutter {
  public:
-  JobCutter(const Schedule& schedule, const Packer& packer, std::size_t job_bytes)
-      : schedule_(schedule), packer_(packer), job_bytes_(std::min<std::size_t>(job_bytes, kMaxPayloadBytes / 4)) {}
+  JobCutter(const Machine& machine, const Schedule& schedule, const Packer& packer, std::size_t job_bytes)
+      : schedule_(schedule),
+        packer_(packer),
+        job_bytes_(std::min<std::size_t>(job_bytes, kMaxPayloadBytes / (2 * kMostStretch))),
+        job_gap_(machine.job_gap),
+        pipeline_(machine, schedule.work) {}
 
   [[nodiscard]] bool done() const { return item_ == schedule_.size(); }
   /// The items that will have come back with the last job that was packed.
@@ -100,13 +112,40 @@ class JobCutter {
       ++item_;
       draining_bytes_ = packer_.reply_bytes(item.block);
       reply_bytes += draining_bytes_;
-    } while (!done() && !resumes && payload.size() + reply_bytes < job_bytes_);
+      pipeline_.add(item.block);
+    } while (!done() && !should_end(payload.size() + reply_bytes + (resumes ? job_bytes_ : 0)));
+    pipeline_.end_job();
   }
 
  private:
+  static constexpr std::size_t kMostStretch = 8;
+  static constexpr std::size_t kLookAhead = 32;
+
+  /// While results queue for the link, the end of a job would idle the array, so the job stretches until they have
+  /// gone. Otherwise it does not: the host's work overlaps short jobs better.
+  [[nodiscard]] bool should_end(std::size_t bytes) const {
+    if (bytes < job_bytes_) return false;
+    if (bytes >= kMostStretch * job_bytes_) return true;
+    const double now = clocks_with_end_after(0);
+    return now <= clocks_with_end_after(kLookAhead) + 1.25 * job_gap_ &&
+           (item_ + 1 == schedule_.size() || now <= clocks_with_end_after(1) + job_gap_ / 2);
+  }
+
+  /// Until the next few items are through, if the job ends after `items` of them.
+  [[nodiscard]] double clocks_with_end_after(std::size_t items) const {
+    Pipeline pipeline = pipeline_;
+    for (std::size_t i = 0; i < std::min(kLookAhead, schedule_.size() - item_); ++i) {
+      if (i == items) pipeline.end_job();
+      pipeline.add(schedule_[item_ + i].block);
+    }
+    return pipeline.clocks();
+  }
+
   const Schedule& schedule_;
   const Packer& packer_;
   std::size_t job_bytes_;
+  double job_gap_;
+  Pipeline pipeline_;
   std::size_t item_ = 0;
   std::size_t step_ = 0;
   std::size_t draining_bytes_ = 0;
@@ -183,7 +222,7 @@ void CardProduct::run(std::span<const Diagonal> diagonals, const Finish& finish,
     }
   };
 
-  JobCutter cutter(schedule, packer, options_.job_bytes);
+  JobCutter cutter(machine_, schedule, packer, options_.job_bytes);
   std::array<std::vector<std::int8_t>, JobRing::kSlots> payloads;
   JobRing ring(device_, timeline_);
   while (!cutter.done()) {

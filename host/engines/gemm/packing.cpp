@@ -79,45 +79,98 @@ std::int8_t* extend(std::vector<std::int8_t>& payload, std::size_t bytes) {
   return payload.data() + payload.size() - bytes;
 }
 
+std::uint32_t flag(bool set, std::uint32_t bit) { return std::uint32_t{set} << bit; }
+
+/// Calls `visit(term, first, count, done)` for each term's part of a step: `count` values of K from the term's `first`,
+/// which come after `done` others.
+template <typename Visit>
+void for_each_term(const Machine& machine, const Pass& step, Visit visit) {
+  const std::size_t term_groups = groups_in_term(machine, step.terms.front().a.columns);
+  for (std::size_t done = 0; done < step.groups;) {
+    const std::size_t group = (step.first_group + done) % term_groups;
+    const std::size_t groups = std::min(step.groups - done, term_groups - group);
+    visit(step.terms[(step.first_group + done) / term_groups], group * machine.columns, groups * machine.columns,
+          done * machine.columns);
+    done += groups;
+  }
+}
+
 }  // namespace
 
 void Packer::pack(std::size_t batch, const Block& block, const Pass& pass, std::size_t step,
                   std::vector<std::int8_t>& payload) const {
+  namespace map = map::gemm;
+  const std::uint32_t keep = flag(block.keeps, map::kStockKeep);
+  if (block.keeps && step == 0) pack_word(0, 0, 1, keep, payload);
+
+  const std::size_t panel_end = (step + 1) * block.rows;
+  const bool brings_panel = block.stocked <= step * block.rows;
+  if (!brings_panel && block.stocked < panel_end) {
+    pack_stock(batch, {block.row, block.rows, block.stocked, panel_end - block.stocked}, pass, keep, payload);
+  }
+  Stock share = block.ahead;
+  share.first += block.ahead.count * step / steps_in(pass);
+  share.count = block.ahead.first + block.ahead.count * (step + 1) / steps_in(pass) - share.first;
+  pack_stock(batch, share, pass, keep, payload);
+
+  const Pass part = part_of(pass, step);
+  const bool last = step + 1 == steps_in(pass);
+  pack_word(block.rows, block.tiles, part.groups,
+            flag(last, map::kStepLast) | flag(!finish_.bias.empty(), map::kStepBias) |
+                flag(!finish_.scales.empty(), map::kStepQuantise) | flag(finish_.relu, map::kStepRelu),
+            payload);
+  if (brings_panel) pack_panel(batch, block.row, block.rows, part, payload);
+  pack_tiles(batch, block, part, payload);
+  if (last && !finish_.bias.empty()) pack_biases(block, payload);
+}
+
+Pass Packer::part_of(const Pass& pass, std::size_t step) const {
   // Steps of equal depth keep the link evenly busy.
   const std::size_t begin = pass.groups * step / steps_in(pass);
   const std::size_t end = pass.groups * (step + 1) / steps_in(pass);
-  pack_step(batch, block, {pass.terms, pass.first_group + begin, end - begin}, end == pass.groups, payload);
-  if (end == pass.groups && !finish_.bias.empty()) pack_biases(block, payload);
+  return {pass.terms, pass.first_group + begin, end - begin};
 }
 
-void Packer::pack_step(std::size_t batch, const Block& block, const Pass& step, bool last,
+void Packer::pack_word(std::size_t rows, std::size_t tiles, std::size_t groups, std::uint32_t flags,
                        std::vector<std::int8_t>& payload) const {
   namespace map = map::gemm;
+  const std::uint32_t word = rows << map::kStepRows | tiles << map::kStepTiles | groups << map::kStepGroups | flags;
+  std::memcpy(extend(payload, machine_.columns), &word, sizeof word);
+}
+
+void Packer::pack_stock(std::size_t batch, const Stock& stock, const Pass& pass, std::uint32_t flags,
+                        std::vector<std::int8_t>& payload) const {
+  const std::size_t end = stock.first + stock.count;
+  for (std::size_t next = stock.first; next < end;) {
+    const Pass step = part_of(pass, next / stock.rows);
+    const std::size_t rows = std::min(end - next, stock.rows - next % stock.rows);
+    pack_word(rows, 0, step.groups, flags, payload);
+    pack_panel(batch, stock.row + next % stock.rows, rows, step, payload);
+    next += rows;
+  }
+}
+
+void Packer::pack_panel(std::size_t batch, std::size_t row, std::size_t rows, const Pass& step,
+                        std::vector<std::int8_t>& payload) const {
+  const std::size_t depth = step.groups * machine_.columns;
+  std::int8_t* const panel = extend(payload, depth * rows);
+  for_each_term(machine_, step, [&](const Term& term, std::size_t first, std::size_t count, std::size_t done) {
+    copy_window(transposed_ ? term.b : term.a, batch, {row, first, rows, count}, panel + done, depth);
+  });
+}
+
+void Packer::pack_tiles(std::size_t batch, const Block& block, const Pass& step,
+                        std::vector<std::int8_t>& payload) const {
   const std::size_t beat = machine_.columns;
   const std::size_t depth = step.groups * beat;
-  const auto flag = [](bool set, std::uint32_t bit) { return std::uint32_t{set} << bit; };
-  const std::uint32_t word = block.rows << map::kStepRows | block.tiles << map::kStepTiles |
-                             step.groups << map::kStepGroups | flag(last, map::kStepLast) |
-                             flag(!finish_.bias.empty(), map::kStepBias) |
-                             flag(!finish_.scales.empty(), map::kStepQuantise) | flag(finish_.relu, map::kStepRelu);
-  std::memcpy(extend(payload, beat), &word, sizeof word);
-
-  std::int8_t* const panel = extend(payload, depth * (block.rows + block.tiles * beat));
-  std::int8_t* const tiles = panel + depth * block.rows;
-  const std::size_t term_groups = groups_in_term(machine_, step.terms.front().a.columns);
-  for (std::size_t done = 0; done < step.groups;) {
-    const Term& term = step.terms[(step.first_group + done) / term_groups];
-    const std::size_t group = (step.first_group + done) % term_groups;
-    const std::size_t groups = std::min(step.groups - done, term_groups - group);
+  std::int8_t* const tiles = extend(payload, depth * block.tiles * beat);
+  for_each_term(machine_, step, [&](const Term& term, std::size_t first, std::size_t count, std::size_t done) {
     const MatrixView weights = (transposed_ ? term.a : term.b).transposed();
-    copy_window(transposed_ ? term.b : term.a, batch, {block.row, group * beat, block.rows, groups * beat},
-                panel + done * beat, depth);
     for (std::size_t tile = 0; tile < block.tiles; ++tile) {
-      copy_window(weights, batch, {group * beat, (block.tile + tile) * beat, groups * beat, beat},
-                  tiles + (tile * depth + done * beat) * beat, beat);
+      copy_window(weights, batch, {first, (block.tile + tile) * beat, count, beat},
+                  tiles + (tile * depth + done) * beat, beat);
     }
-    done += groups;
-  }
+  });
 }
 
 void Packer::pack_biases(const Block& block, std::vector<std::int8_t>& payload) const {

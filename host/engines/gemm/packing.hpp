@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "host/engines/gemm/blocking.hpp"
+#include "host/engines/gemm/block.hpp"
 #include "starling/matrix.hpp"
 
 namespace starling::gemm {
@@ -42,10 +42,8 @@ class Packer {
   Packer(const Machine& machine, bool transposed, const Finish& finish)
       : machine_(machine), transposed_(transposed), finish_(finish) {}
 
-  [[nodiscard]] std::size_t steps_in(const Pass& pass) const {
-    return parts_of(pass.groups, machine_.groups_in_step());
-  }
-  /// Appends one of the steps of a pass over a block.
+  [[nodiscard]] std::size_t steps_in(const Pass& pass) const { return machine_.steps_in(pass.groups); }
+  /// Appends one of the steps of a pass over a block, after its share of the stock.
   void pack(std::size_t batch, const Block& block, const Pass& pass, std::size_t step,
             std::vector<std::int8_t>& payload) const;
 
@@ -56,8 +54,14 @@ class Packer {
   void unpack(const Block& block, const std::byte* reply, std::int32_t* sums, std::size_t stride) const;
 
  private:
-  void pack_step(std::size_t batch, const Block& block, const Pass& step, bool last,
+  [[nodiscard]] Pass part_of(const Pass& pass, std::size_t step) const;
+  void pack_word(std::size_t rows, std::size_t tiles, std::size_t groups, std::uint32_t flags,
                  std::vector<std::int8_t>& payload) const;
+  void pack_stock(std::size_t batch, const Stock& stock, const Pass& pass, std::uint32_t flags,
+                  std::vector<std::int8_t>& payload) const;
+  void pack_panel(std::size_t batch, std::size_t row, std::size_t rows, const Pass& step,
+                  std::vector<std::int8_t>& payload) const;
+  void pack_tiles(std::size_t batch, const Block& block, const Pass& step, std::vector<std::int8_t>& payload) const;
   void pack_biases(const Block& block, std::vector<std::int8_t>& payload) const;
 
   const Machine& machine_;

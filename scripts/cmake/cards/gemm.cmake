@@ -1,5 +1,5 @@
 set(sources gemm_map_pkg.sv gemm_pkg.sv gemm_array.sv gemm_banks.sv gemm_drain.sv gemm_grid.sv gemm_loader.sv
-  gemm_panels.sv gemm_quantiser.sv gemm_queue.sv gemm_sequencer.sv gemm_skew.sv gemm_engine.sv
+  gemm_panels.sv gemm_quantiser.sv gemm_queue.sv gemm_sequencer.sv gemm_skew.sv gemm_stock.sv gemm_engine.sv
   ../common/delay_line.sv ../common/fifo.sv)
 list(TRANSFORM sources PREPEND ${STARLING_RTL_DIR}/gemm/)
 
@@ -21,8 +21,8 @@ endfunction()
 starling_add_gemm_card(gemm_litefury 128 48 8 BankDepth=4096 WeightDepth=1024)
 starling_add_gemm_card(gemm_nitefury 128 80 16)
 starling_add_gemm_card(gemm_kc705 128 96 16)
-starling_add_gemm_card(gemm_vc709 256 192 32)
-starling_add_gemm_card(gemm_u200 512 192 32)
+starling_add_gemm_card(gemm_vc709 256 192 32 PanelDepth=8192 ResultDepth=4096)
+starling_add_gemm_card(gemm_u200 512 192 32 PanelDepth=8192 ResultDepth=4096)
 # For the Spartan-7 XC7S50, which has no link: this card lets it run behind another board's.
 starling_add_gemm_card(gemm_xc7s50 128 56 4 PanelRows=256 BankDepth=4096 WeightDepth=1024)
 

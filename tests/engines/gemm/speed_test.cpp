@@ -25,6 +25,16 @@ TEST(GemmSpeed, StaysNearTheLowerLimitOnAwkwardShapes) {
   }
 }
 
+TEST(GemmSpeed, Reaches80PercentOnVc709WhereDrainingTakesNearlyAsLongAsComputing) {
+  const GemmResult result = run_shape("vc709", 1000, 1000, 1000, {.verify = true});
+  EXPECT_DOUBLE_EQ(result.ideal_ms, 1e9 / (192 * 32) / 250e3);
+  EXPECT_GE(result.ideal_ms / result.timing.modelled_ms, 0.8);
+}
+
+TEST(GemmSpeed, SendsEachOperandOnceIfThePanelsFit) {
+  EXPECT_LT(run_shape("vc709", 192, 512, 768).timing.bytes_in, 1.02 * (192 + 512) * 768);
+}
+
 TEST(GemmSpeed, RequantisingRelievesTheLink) {
   const GemmResult wide = run_shape("nitefury", 512, 512, 64);
   EXPECT_LT(3 * run_shape("nitefury", 512, 512, 64, {.scales = {0.01F}}).timing.cycles, wide.timing.cycles);
