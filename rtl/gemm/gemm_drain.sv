@@ -149,7 +149,8 @@ module gemm_drain #(
     );
   end
 
-  logic out_is_narrow;
+  logic [Columns*32+1:0] head;
+  logic out_is_narrow, head_valid, head_ready;
 
   assign results = {wide_q[Columns*32-1:Columns*8], block_q.quantise ? narrow : wide_q[Columns*8-1:0]};
 
@@ -162,10 +163,30 @@ module gemm_drain #(
       .in_data_i  ({close_i, block_q.quantise, results}),
       .in_push_i  (close_i || (block_q.quantise ? valid_q[NarrowLatency-1] : valid_q[WideLatency-1])),
       .level_o    (queued),
-      .out_data_o ({out_tlast_o, out_is_narrow, out_tdata_o}),
-      .out_valid_o(out_tvalid_o),
-      .out_ready_i(out_tready_i)
+      .out_data_o (head),
+      .out_valid_o(head_valid),
+      .out_ready_i(head_ready)
   );
+
+  // A deep queue lies in block RAM, whose output comes too late for the shell's logic.
+  if (QueueDepth > 32) begin : g_deep
+    skid_buffer #(
+        .Width($bits(head))
+    ) u_skid (
+        .clk_i,
+        .rst_i,
+        .in_data_i  (head),
+        .in_valid_i (head_valid),
+        .in_ready_o (head_ready),
+        .out_data_o ({out_tlast_o, out_is_narrow, out_tdata_o}),
+        .out_valid_o(out_tvalid_o),
+        .out_ready_i(out_tready_i)
+    );
+  end else begin : g_shallow
+    assign {out_tlast_o, out_is_narrow, out_tdata_o} = head;
+    assign out_tvalid_o = head_valid;
+    assign head_ready = out_tready_i;
+  end
 
   assign out_tkeep_o = {{Columns * 3{!out_tlast_o && !out_is_narrow}}, {Columns{!out_tlast_o}}};
 endmodule

@@ -65,7 +65,7 @@ module gemm_loader #(
   logic [RowBits-1:0] rows, rows_left_q;
   logic [TileBits-1:0] tiles, tiles_left_q;
   logic [GroupBits-1:0] groups, group_q;
-  logic last, bias, quantise, stocks;
+  logic last, bias, quantise, stocks_q, no_rows_q;
 
   assign rows = word_q[gemm_map_pkg::StepRows+:RowBits];
   assign tiles = word_q[gemm_map_pkg::StepTiles+:TileBits];
@@ -73,7 +73,6 @@ module gemm_loader #(
   assign last = word_q[gemm_map_pkg::StepLast];
   assign bias = word_q[gemm_map_pkg::StepBias];
   assign quantise = word_q[gemm_map_pkg::StepQuantise];
-  assign stocks = tiles == '0;
   assign block_o = {rows, tiles, bias, quantise, word_q[gemm_map_pkg::StepRelu]};
 
   logic [AddressBits-1:0] ring_address;
@@ -83,12 +82,12 @@ module gemm_loader #(
   logic [GroupBits-1:0] last_group_q;
   logic [FillBits-1:0] filled_q;
   logic ended_q, open_q, held_q, starts_step_q, keeps_q;
-  logic ring_full, brings_rows, rows_fit, no_stock, step_ends, bad_step;
+  logic ring_full, brings_rows, misfit, no_stock, step_ends;
   logic beat_there, word_taken, panel_beat, weight_beat, bias_beat, last_group, row_ends, tile_ends, bad_word;
 
   assign in_tready_o = !ended_q && (state_q == Word && block_room_i || state_q == Panel && !ring_full ||
       state_q == Weights && weight_room_i || state_q == Bias && bias_room_i || state_q == Skip);
-  assign beat_there = in_tvalid_i || ended_q;
+  assign beat_there = (in_tvalid_i || ended_q) && !misfit;
   assign word_taken = state_q == Word && block_room_i && in_tvalid_i && !ended_q && in_tkeep_i[0];
   assign panel_beat = state_q == Panel && !ring_full && beat_there;
   assign weight_beat = state_q == Weights && weight_room_i && beat_there;
@@ -98,10 +97,29 @@ module gemm_loader #(
   assign tile_ends = weight_beat && last_group && &lane_q;
   assign step_ends = tile_ends && tiles_left_q == 1;
 
-  assign bad_step = rows == '0 || last && (bias ? 32'(tiles) > gemm_map_pkg::MaxBiasTiles : quantise) ||
-      open_q && {rows, tiles} != open_shape_q;
-  assign bad_word = 32'(rows) > PanelRows || !rows_fit || groups == '0 || 32'(groups) > Groups ||
-      (stocks ? last : bad_step);
+  // What a word shows by itself is worked out as it comes in, which leaves `Check` time for the rest.
+  logic [RowBits-1:0] new_rows;
+  logic [TileBits-1:0] new_tiles;
+  logic [GroupBits-1:0] new_groups;
+  logic bad_end, bad_fields_q, reshapes_q;
+
+  assign new_rows = in_tdata_i[gemm_map_pkg::StepRows+:RowBits];
+  assign new_tiles = in_tdata_i[gemm_map_pkg::StepTiles+:TileBits];
+  assign new_groups = in_tdata_i[gemm_map_pkg::StepGroups+:GroupBits];
+  assign bad_end = new_tiles == '0 || (in_tdata_i[gemm_map_pkg::StepBias] ?
+      32'(new_tiles) > gemm_map_pkg::MaxBiasTiles : in_tdata_i[gemm_map_pkg::StepQuantise]);
+  assign bad_word = bad_fields_q || !stocks_q && (no_rows_q || open_q && reshapes_q);
+
+  always_ff @(posedge clk_i) begin
+    if (word_taken) begin
+      word_q <= in_tdata_i[31:0];
+      stocks_q <= new_tiles == '0;
+      no_rows_q <= new_rows == '0;
+      reshapes_q <= {new_rows, new_tiles} != open_shape_q;
+      bad_fields_q <= 32'(new_rows) > PanelRows || new_groups == '0 || 32'(new_groups) > Groups ||
+          in_tdata_i[gemm_map_pkg::StepLast] && bad_end;
+    end
+  end
 
   gemm_stock #(
       .Depth(PanelDepth)
@@ -109,11 +127,11 @@ module gemm_loader #(
       .clk_i,
       .rst_i,
       .rows_i    (rows),
-      .stocks_i  (stocks),
+      .stocks_i  (stocks_q),
       .keeps_i   (keeps_q),
-      .accepted_i(state_q == Check && !bad_word),
+      .valid_i   (state_q == Check && !bad_word),
       .brings_o  (brings_rows),
-      .fits_o    (rows_fit),
+      .misfit_o  (misfit),
       .rewind_i  (tile_push_o && tile_o.ends_block),
       .discard_i (state_q == Release && !hold_i),
       .empty_o   (no_stock),
@@ -136,7 +154,6 @@ module gemm_loader #(
 
     case (state_q)
       Word: begin
-        if (word_taken) word_q <= in_tdata_i[31:0];
         if (word_taken) state_q <= Check;
         else if (ended_q) state_q <= Release;
       end
@@ -144,14 +161,14 @@ module gemm_loader #(
         rows_left_q <= rows;
         tiles_left_q <= tiles;
         last_group_q <= groups - 1'b1;
-        if (!stocks) open_shape_q <= {rows, tiles};
-        if (stocks && !open_q) keeps_q <= word_q[gemm_map_pkg::StockKeep];
+        if (!stocks_q) open_shape_q <= {rows, tiles};
+        if (stocks_q && !open_q) keeps_q <= word_q[gemm_map_pkg::StockKeep];
         starts_step_q <= 1'b1;
-        state_q <= bad_word ? Skip : !brings_rows ? Weights : rows == '0 ? Word : Panel;
+        state_q <= bad_word ? Skip : !brings_rows ? Weights : no_rows_q ? Word : Panel;
       end
       Panel: begin
         if (row_ends) rows_left_q <= rows_left_q - 1'b1;
-        if (row_ends && rows_left_q == 1) state_q <= stocks ? Word : Weights;
+        if (row_ends && rows_left_q == 1) state_q <= stocks_q ? Word : Weights;
       end
       Weights: begin
         if (tile_ends) begin
@@ -178,6 +195,7 @@ module gemm_loader #(
         if (drained_i) state_q <= Word;
       end
     endcase
+    if (misfit) state_q <= Skip;
 
     if (rst_i) begin
       state_q <= Word;

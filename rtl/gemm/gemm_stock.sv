@@ -8,13 +8,13 @@ module gemm_stock #(
     input logic clk_i,
     input logic rst_i,
 
-    // The word at hand. The books change on the clock after `accepted_i`, until when it must be steady.
+    // The word at hand. The books show it two clocks after `valid_i`.
     input  logic [gemm_pkg::RowBits-1:0] rows_i,
-    input  logic                         stocks_i,    // it only brings rows, and is no step
-    input  logic                         keeps_i,     // its block keeps its panels
-    input  logic                         accepted_i,
-    output logic                         brings_o,    // its rows follow it
-    output logic                         fits_o,
+    input  logic                         stocks_i,  // it only brings rows, and is no step
+    input  logic                         keeps_i,   // its block keeps its panels
+    input  logic                         valid_i,
+    output logic                         brings_o,  // its rows follow it
+    output logic                         misfit_o,  // a clock later: there is no room for its rows, or too few are in stock
 
     input  logic rewind_i,   // a block has ended: the next takes its panels from the oldest row on
     input  logic discard_i,  // hold until `empty_o`
@@ -28,32 +28,32 @@ module gemm_stock #(
   localparam int CountBits = AddressBits + 1;
 
   logic [CountBits-1:0] level_q, spare_q, ahead_q;  // rows in the ring; not in stock; in stock, for the steps to come
-  logic accepted_q, brings_q, drops, leaves;
+  logic [CountBits-1:0] rows, ahead_change_q, spare_change_q;
+  logic fits, accepted_q, drops, leaves;
 
+  assign rows = CountBits'(rows_i);
   assign brings_o = stocks_i || ahead_q == '0;
-  assign fits_o = brings_o ? 32'(rows_i) <= 32'(spare_q) : 32'(rows_i) <= 32'(ahead_q);
+  assign fits = brings_o ? 32'(rows_i) <= 32'(spare_q) : 32'(rows_i) <= 32'(ahead_q);
   assign empty_o = spare_q[AddressBits];
   assign full_o = level_q[AddressBits];
   assign drops = discard_i && !empty_o && !freed_i;
   assign leaves = freed_i || drops;
 
   always_ff @(posedge clk_i) begin
-    accepted_q <= accepted_i;
-    brings_q   <= brings_o;
+    accepted_q <= valid_i && fits;
+    misfit_o <= valid_i && !fits;
+    ahead_change_q <= stocks_i ? rows : brings_o ? '0 : -rows;
+    spare_change_q <= brings_o ? (stocks_i || keeps_i ? -rows : '0) : keeps_i ? '0 : rows;
     if (written_i || drops) address_o <= address_o + {{AddressBits - 1{discard_i}}, 1'b1};
     if (written_i != leaves) level_q <= level_q + {{AddressBits{leaves}}, 1'b1};
 
-    if (accepted_q) begin
-      if (stocks_i) ahead_q <= ahead_q + CountBits'(rows_i);
-      if (!brings_q) ahead_q <= ahead_q - CountBits'(rows_i);
-      if (brings_q && (stocks_i || keeps_i)) spare_q <= spare_q - CountBits'(rows_i);
-      if (!brings_q && !keeps_i) spare_q <= spare_q + CountBits'(rows_i);
-    end
-    if (drops) spare_q <= spare_q + 1'b1;
+    if (accepted_q) ahead_q <= ahead_q + ahead_change_q;
+    if (accepted_q || drops) spare_q <= spare_q + (accepted_q ? spare_change_q : CountBits'(1));
     if (rewind_i || discard_i) ahead_q <= CountBits'(Depth) - spare_q;
 
     if (rst_i) begin
       accepted_q <= 1'b0;
+      misfit_o <= 1'b0;
       address_o <= '0;
       level_q <= '0;
       spare_q <= CountBits'(Depth);

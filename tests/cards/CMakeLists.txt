@@ -18,4 +18,4 @@ add_card_like(murmur_resident murmur ENGINE murmur_engine PARAMETERS Lanes=4 RES
 add_card_like(bloom_flags_small bloom_flags8 ENGINE bloom_flags_engine PARAMETERS Lanes=4 OUT_BITS 32 RESIDENT)
 # A small array, with queues so deep that its lists of tiles and blocks fill too.
 add_card_like(gemm_queued gemm_nitefury ENGINE gemm_engine IN_BITS 32 OUT_BITS 128
-  PARAMETERS Rows=8 Columns=4 PanelRows=32 BankDepth=256 WeightDepth=128)
+  PARAMETERS Rows=8 Columns=4 PanelRows=32 PanelDepth=128 ResultDepth=64 BankDepth=256 WeightDepth=128)

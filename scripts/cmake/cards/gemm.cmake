@@ -1,6 +1,6 @@
 set(sources gemm_map_pkg.sv gemm_pkg.sv gemm_array.sv gemm_banks.sv gemm_drain.sv gemm_grid.sv gemm_loader.sv
   gemm_panels.sv gemm_quantiser.sv gemm_queue.sv gemm_sequencer.sv gemm_skew.sv gemm_stock.sv gemm_engine.sv
-  ../common/delay_line.sv ../common/fifo.sv)
+  ../common/delay_line.sv ../common/fifo.sv ../common/skid_buffer.sv)
 list(TRANSFORM sources PREPEND ${STARLING_RTL_DIR}/gemm/)
 
 add_custom_target(cards_gemm)
