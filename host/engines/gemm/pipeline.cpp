@@ -10,7 +10,7 @@ constexpr double kWordClocks = 2;
 constexpr double kHandOverClocks = 30;
 constexpr double kQueuedWeightBeats = 1024;
 // Each byte also costs the host something to pack, and each row of a block to unpack; these lean towards fewer.
-constexpr double kTrafficPenalty = 0.1;
+constexpr double kTrafficPenalty = 0.09;
 constexpr double kRowPenalty = 0.2;
 
 }  // namespace
