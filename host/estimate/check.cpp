@@ -66,7 +66,8 @@ Case run_case(const VivadoResult& vivado, const std::filesystem::path& folder, c
     if (!estimate.lower_bound()) result.cells = estimate.cells;
     const std::filesystem::path log = find_synthesis_log(vivado.report, vivado.top);
     result.has_log = !log.empty();
-    if (const std::string difference = log.empty() ? "" : difference_from_log(log, estimate); !difference.empty()) {
+    if (const std::string difference = log.empty() ? "" : difference_from_log(log, estimate, vivado.ffs);
+        !difference.empty()) {
       result.differs = true;
       if (result.cells) result.problem = "not the design in the log: " + difference;
     }

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <map>
 #include <optional>
+#include <regex>
 #include <set>
 
 #include "host/estimate/files.hpp"
@@ -100,6 +101,20 @@ std::string lost_data(const std::vector<Citation>& citations, const Estimate& es
   return "";
 }
 
+/// Debug cores are put in after synthesis. Its log ends with rows like "|12 |FDRE | 345|".
+std::string added_cells(const std::vector<std::string>& messages, std::uint64_t reported_ffs) {
+  static const std::regex row(R"(\|\d+ *\|[FL]D\w* *\| *(\d+)\|.*)");
+  constexpr std::size_t kLongestRow = 80;
+  std::uint64_t ffs = 0;
+  for (const std::string& message : messages) {
+    std::smatch match;
+    if (message.size() <= kLongestRow && std::regex_match(message, match, row))
+      ffs += std::strtoull(match.str(1).c_str(), nullptr, 10);
+  }
+  if (ffs == 0 || reported_ffs <= 2 * ffs) return "";
+  return fmt::format("the report has {} flip-flops, but synthesis gave {}", reported_ffs, ffs);
+}
+
 }  // namespace
 
 fs::path find_synthesis_log(const fs::path& report, const std::string& top) {
@@ -112,8 +127,9 @@ fs::path find_synthesis_log(const fs::path& report, const std::string& top) {
   return {};
 }
 
-std::string difference_from_log(const fs::path& log, const Estimate& estimate) {
+std::string difference_from_log(const fs::path& log, const Estimate& estimate, std::uint64_t reported_ffs) {
   const std::vector<std::string> messages = lines_of(log);
+  if (std::string difference = added_cells(messages, reported_ffs); !difference.empty()) return difference;
   std::vector<Citation> citations;
   for (const std::string& message : messages) {
     if (auto citation = citation_in(message)) citations.push_back(std::move(*citation));

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <numeric>
 #include <pugixml.hpp>
 
 #include "host/estimate/files.hpp"
@@ -12,6 +13,24 @@
 namespace starling::estimate {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+/// Where `path` is now, if the project has moved together with the folders around it.
+fs::path moved_with(const fs::path& root, const fs::path& path) {
+  constexpr int kLevelsAbove = 4;
+  std::error_code ignored;
+  for (auto first = path.begin(); first != path.end(); ++first) {
+    const fs::path tail = std::accumulate(first, path.end(), fs::path(), std::divides{});
+    fs::path folder = fs::absolute(root).lexically_normal() / "";
+    for (int level = 0; level <= kLevelsAbove && tail.is_relative(); ++level, folder /= "..") {
+      if (fs::is_regular_file(folder / tail, ignored)) return (folder / tail).lexically_normal();
+    }
+  }
+  return {};
+}
+
+}  // namespace
 
 void add_project_file(Sources& sources, const fs::path& root, std::string path) {
   std::ranges::replace(path, '\\', '/');
@@ -29,6 +48,7 @@ void add_project_file(Sources& sources, const fs::path& root, std::string path) 
         std::mismatch(known.rbegin(), known.rend(), wanted.rbegin(), wanted.rend()).first - known.rbegin();
     if (common > longest) longest = common, best = file;
   }
+  if (best.empty()) best = moved_with(root, path);
   if (!best.empty()) add_file(sources, best, kind);
 }
 

@@ -82,6 +82,15 @@ TEST_F(Commands, CheckSetsAsideSourcesThatDifferFromVivadosLog) {
               HasSubstr("Vivado could not open 'a.mem'"));
 }
 
+TEST_F(Commands, CheckSetsAsideAReportWithDebugCores) {
+  folder.write("out/utilization.rpt",
+               "| Design : ram\n| Device : xc7a35t\n| Slice LUTs | 4 |\n| Slice Registers | 2247 |\n");
+  folder.write(
+      "out/vivado.log",
+      "INFO: [Synth 8-6157] synthesizing module 'ram' [C:/old/ram.sv:1]\n|9  |FDRE   |   100|\n|10 |FDSE |  6|\n");
+  EXPECT_THAT(run({"estimate-check", "."}).output, HasSubstr("the report has 2247 flip-flops, but synthesis gave 106"));
+}
+
 TEST_F(Commands, AFileInUtf16IsRefusedByName) {
   for (const char* name : {"old.json", "sheet.toml", "out/utilization.rpt"})
     folder.write(name, std::string("\xff\xfe{\0}\0", 6));

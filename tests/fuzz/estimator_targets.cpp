@@ -68,7 +68,7 @@ void read_runs(Bytes bytes) {
 
 void read_log(Bytes bytes) {
   const estimate::Estimate design{.files = {file_of("top.v", "module top;\nendmodule\n")}, .modules = {{"top"}}};
-  (void)estimate::difference_from_log(file_of("top.vds", bytes), design);
+  (void)estimate::difference_from_log(file_of("top.vds", bytes), design, 1);
 }
 
 void read_baseline(Bytes bytes) {
