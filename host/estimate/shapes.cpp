@@ -8,15 +8,13 @@
 namespace starling::estimate {
 namespace {
 
-constexpr std::uint64_t kBlockDepth = 32768;
-constexpr std::uint64_t kCascadeDepth = 2 * kBlockDepth;
+constexpr std::uint64_t kWidestDepth = 1024;
 constexpr std::uint64_t kMostTrimmedDepth = 1 << 20;
 /// A product stays in LUTs if one operand is this narrow, or both are within the second limit.
 constexpr std::uint32_t kFabricOperandBits = 4;
 constexpr std::uint32_t kFabricSquareBits = 9;
 constexpr std::uint32_t kDspWideBits = 25;
 constexpr std::uint32_t kDspNarrowBits = 18;
-constexpr std::uint32_t kDspShift = 17;
 
 constexpr auto kFields = {&Cells::mapped_luts, &Cells::lut_pairs,    &Cells::fixed_luts, &Cells::ram_luts,
                           &Cells::srl_luts,    &Cells::ffs,          &Cells::carry4,     &Cells::bram18,
@@ -38,15 +36,21 @@ std::uint32_t stray_bits(std::uint32_t bits, std::uint32_t last) {
   return over <= kFabricOperandBits ? over : 0;
 }
 
-Cells tiled(std::uint32_t wide, std::uint32_t narrow, std::uint32_t result) {
+struct Operand {
+  std::uint32_t written = 0;
+  std::uint32_t live = 0;  ///< With a sign.
+};
+
+Cells tiled(Operand wide, Operand narrow, std::uint32_t result) {
   Cells strays;
-  const auto pieces = [&](std::uint32_t bits, std::uint32_t last, std::uint32_t other) {
-    const std::uint32_t stray = stray_bits(bits, last);
-    bits -= stray;
-    if (result >= bits) strays += lut_multiplier(other, stray, result - bits + 1);
-    return bits <= last ? 1 : 1 + divide_up(bits - last, kDspShift);
+  const auto pieces = [&](Operand operand, std::uint32_t last, std::uint32_t other) {
+    const std::uint32_t stray = stray_bits(operand.written, last), bits = operand.written - stray;
+    if (result >= bits && operand.live > bits) strays += lut_multiplier(other, operand.live - bits, result - bits + 1);
+    return std::min(bits <= last ? 1 : 1 + divide_up(bits - last, kDspShift),
+                    std::max<std::uint64_t>(1, divide_up(operand.live - 1, kDspShift)));
   };
-  const std::uint64_t rows = pieces(wide, kDspWideBits, narrow), columns = pieces(narrow, kDspNarrowBits, wide);
+  const std::uint64_t rows = pieces(wide, kDspWideBits, narrow.live);
+  const std::uint64_t columns = pieces(narrow, kDspNarrowBits, wide.live);
   Cells cells;
   for (std::uint32_t i = 0; i < rows; ++i) {
     for (std::uint32_t j = 0; j < columns; ++j) cells.dsps += (i + j) * kDspShift < result ? 1 : 0;
@@ -87,7 +91,9 @@ double multiplexer_luts(std::uint64_t inputs) {
 }
 
 Cells block_ram(const MemoryShape& shape) {
-  const std::uint64_t depth = built_depth(shape.depth);
+  const std::uint64_t bank_depth = shape.shallow ? kWidestDepth : kCascadeDepth;
+  const std::uint64_t banks = divide_up(shape.shallow ? shape.depth : built_depth(shape.depth), bank_depth);
+  const std::uint64_t depth = shape.shallow ? std::min(shape.depth, kWidestDepth) : built_depth(shape.depth);
   const std::uint32_t free_ports = 2 - std::min(shape.writers, 1U);
   const std::uint64_t copies = std::max<std::uint64_t>(1, divide_up(shape.readers, free_ports));
   // A write enable covers a byte of 8 or 9 bits. Lanes of any other width cannot share a block.
@@ -102,8 +108,10 @@ Cells block_ram(const MemoryShape& shape) {
   const std::uint64_t wide = shape.writers == 0 ? reads % 2 : shape.writers == 1 && reads <= copies ? copies : 0;
   Cells cells{.bram18 = 1.0 * (wide * blocks(true) + (copies - wide) * blocks(false)),
               .memory_bits = 1.0 * shape.bits()};
-  if (const std::uint64_t banks = divide_up(depth, kCascadeDepth); banks > 1) {
-    cells.fixed_luts = reads * shape.width * multiplexer_luts(banks) * (banks == 2 ? 0.5 : 1) + banks * shape.writers;
+  if (shape.shallow) cells.bram18 *= banks;
+  if (banks > 1) {
+    cells.fixed_luts = reads * shape.width * multiplexer_luts(banks) * (banks == 2 ? 0.5 : 1) +
+                       banks * (shape.shallow ? shape.lanes + reads : shape.writers);
     cells.ffs = reads * std::bit_width(banks - 1);
   }
   return cells;
@@ -155,10 +163,15 @@ bool prefers_dsp(std::size_t a, std::size_t b, std::size_t result) {
   return std::min(a, b) > kFabricOperandBits && std::max(a, b) > kFabricSquareBits && result >= kLeastDspResult;
 }
 
-Cells dsp_multiplier(const ProductShape& shape) {
-  const Cells one_way = tiled(shape.a, shape.b, shape.result), other_way = tiled(shape.b, shape.a, shape.result);
-  return std::tie(one_way.dsps, one_way.fixed_luts) <= std::tie(other_way.dsps, other_way.fixed_luts) ? one_way
-                                                                                                      : other_way;
+Cells dsp_multiplier(const ProductShape& shape) { return dsp_multiplier(shape, shape); }
+
+Cells dsp_multiplier(const ProductShape& shape, const ProductShape& written) {
+  const auto cost = [&](const Operand& wide, const Operand& narrow) {
+    const Cells cells = tiled({wide.written, wide.written}, {narrow.written, narrow.written}, written.result);
+    return std::pair(cells.dsps, cells.fixed_luts);
+  };
+  const Operand a{written.a, shape.a}, b{written.b, shape.b};
+  return cost(a, b) <= cost(b, a) ? tiled(a, b, shape.result) : tiled(b, a, shape.result);
 }
 
 Cells lut_multiplier(std::uint32_t columns, std::uint32_t rows, std::uint32_t result) {

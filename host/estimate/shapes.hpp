@@ -19,7 +19,12 @@ struct MemoryShape {
   std::uint32_t shared_reads = 0;  ///< How many of those do.
   std::uint32_t readers = 0;       ///< Ports that only read.
   std::uint64_t lanes = 1;         ///< Groups of columns with a write enable of their own.
+  bool shallow = false;            ///< Built from blocks at their widest, of which one is read at a time.
 };
+
+/// Of a BRAM36 that is one bit wide, and of two of those in cascade.
+inline constexpr std::uint64_t kBlockDepth = 32768;
+inline constexpr std::uint64_t kCascadeDepth = 2 * kBlockDepth;
 
 /// What a part offers to memories.
 struct MemoryRoom {
@@ -48,12 +53,18 @@ struct ProductShape {
   std::uint32_t result = 0;
 };
 
+inline constexpr std::uint32_t kDspSumBits = 48;
+/// Each slice of a wide product takes this many bits of an operand, but for the last.
+inline constexpr std::uint32_t kDspShift = 17;
+
 /// A narrower result is left to LUTs.
 inline constexpr std::uint32_t kLeastDspResult = 7;
 
 /// By the widths as they are written: an unsigned operand has no sign.
 [[nodiscard]] bool prefers_dsp(std::size_t a, std::size_t b, std::size_t result);
 [[nodiscard]] Cells dsp_multiplier(const ProductShape& shape);
+/// The same, for a product that was tiled as `written` before the top bits of its operands turned out to be zero.
+[[nodiscard]] Cells dsp_multiplier(const ProductShape& shape, const ProductShape& written);
 /// `rows` partial products of `columns` bits each, of which the low `result` columns are summed.
 [[nodiscard]] Cells lut_multiplier(std::uint32_t columns, std::uint32_t rows, std::uint32_t result);
 

@@ -1,5 +1,6 @@
 starling_add_test(estimate
-  command_test.cpp habits_test.cpp inputs_test.cpp model_test.cpp simulation_test.cpp
+  arithmetic_test.cpp command_test.cpp habits_test.cpp inputs_test.cpp memories_test.cpp model_test.cpp
+  simulation_test.cpp
   NEEDS starling_cli estimate_benches)
 
 # Random RTL and the known blocks, under Verilator. The designs are the same in every build.

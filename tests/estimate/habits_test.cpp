@@ -95,6 +95,22 @@ TEST_F(Habits, ErrorsNameFileLineAndColumn) {
               HasSubstr("could be a, b"));
 }
 
+TEST_F(Habits, AnIncludeFromAnotherMachineIsFoundByName) {
+  folder.write("widths.vh", "`define W 8\n");
+  for (const char* path : {R"(I:\\course\\src\\widths.vh)", "/home/x/src/widths.vh", "../../lost/widths.vh"}) {
+    const std::string include = "`include \"" + std::string(path) + "\"\n";
+    EXPECT_EQ(of(include + with_ports("always @(posedge clk) q <= a[`W - 1:0];")).cells.ffs, 8) << path;
+  }
+}
+
+TEST_F(Habits, AMemoryFileMayBeWrittenLikeAnArrayInC) {
+  folder.write("words.txt", "0x0001, 0x0002,\r\n0x0004,0x0000");
+  const Estimate estimate =
+      of_body("logic [15:0] m [4]; initial $readmemh(\"words.txt\", m); always @(posedge clk) q <= m[a];");
+  EXPECT_EQ(estimate.cells.ffs, 3);
+  EXPECT_EQ(text_of(estimate.hints), "");
+}
+
 TEST_F(Habits, ACombinationalLoopThroughAWideAdderIsCutOnce) {
   EXPECT_EQ(cells_of("wire [19999:0] sum = sum + a; assign q = ^sum;").carry4, 5000);
 }

@@ -46,7 +46,13 @@ class Generator {
         "always_comb begin picture = 0; for (int i = 0; i < 70; i++)"
         " if (in[9:0] >= 14 * i && in[9:0] < 14 * i + 9) picture = 3'(i * i + %K); end\n",
         0);
-    text += "assign out = 64'(window) ^ 64'(picture)";
+    text += expand(
+        "always_comb case (%J) 0: shared = r0 + %E; 1: shared = r0 - %V; 2: shared = %V + r0; 3: shared = r1 * %V;"
+        " 4: shared = %V * r1; 5: shared = %V / 8'd7; 6: shared = %V / 8'd7;"
+        " default: shared = %B ? r2 + r3 * %V : r2 + r3 * %V; endcase\n",
+        1);
+    text += expand("always @(posedge clk) if (count < %K) count <= count + %K; else count <= %V >> %P;\n", 1);
+    text += "assign out = 64'(window) ^ 64'(picture) ^ 64'(shared) ^ 64'(count)";
     for (const Signal& signal : signals_) text += " ^ 64'(" + signal.name + ")";
     return text + ";\nendmodule\n";
   }
@@ -57,6 +63,8 @@ typedef struct packed { logic signed [4:0] hi; logic [6:0] lo; } pair_t;
 pair_t pair = 0;
 logic [31:0] window = 0;
 logic [2:0] picture;
+logic [23:0] shared;
+logic [10:0] count = 0;
 logic [7:0] t, ram [8], file [0:3] = '{1, 2, 3, 4};
 localparam logic [5:0] Table [4] = '{7, 21, 42, 63};
 wire [0:15] rising = in[40:25];

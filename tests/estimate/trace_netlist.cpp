@@ -86,7 +86,7 @@ class Machine {
 void trace(const std::string& file, const std::string& top, int cycles) {
   Design design = read_design({.files = {file}, .top = top});
   for (const Remark& gap : design.findings.uncosted) std::cerr << gap.line << ": " << gap.text << '\n';
-  const Netlist net = sweep_for_mapping(std::move(design.net));
+  const Netlist net = sweep_for_mapping(std::move(design.net), design.origins);
   Machine machine(net);
   for (int cycle = 0; cycle < cycles; ++cycle, machine.tick()) {
     for (std::size_t i = 0; i < net.outputs.size(); ++i)

@@ -23,10 +23,10 @@ add_unit(starling_lowering
 target_include_directories(starling_lowering SYSTEM PRIVATE ${slang_prefix}/include)
 target_compile_definitions(starling_lowering PRIVATE SLANG_USE_THREADS NDEBUG)
 target_compile_options(starling_lowering PRIVATE -O1)
-add_unit(starling_netlist ../netlist/netlist.cpp ../netlist/sweep.cpp ../netlist/tables.cpp ../netlist/words.cpp
-  memory_files.cpp state.cpp)
-add_unit(starling_model ../model/arithmetic.cpp ../model/cuts.cpp ../model/fabric.cpp ../model/mapper.cpp
-  ../model/memories.cpp ../model/model.cpp ../model/registers.cpp ../model/shift_registers.cpp)
+add_unit(starling_netlist ../netlist/netlist.cpp ../netlist/sharing.cpp ../netlist/sweep.cpp ../netlist/tables.cpp
+  ../netlist/words.cpp memory_files.cpp state.cpp)
+add_unit(starling_model ../model/arithmetic.cpp ../model/cuts.cpp ../model/dsps.cpp ../model/fabric.cpp
+  ../model/mapper.cpp ../model/memories.cpp ../model/model.cpp ../model/registers.cpp ../model/shift_registers.cpp)
 
 add_executable(starling-estimator main.cpp)
 target_link_libraries(starling-estimator PRIVATE starling_front starling_warnings)

@@ -117,7 +117,7 @@ void Lowering::make_memory(Variable& variable) {
   Style style = style_of(&symbol, "ram_style");
   if (style == Style::automatic) style = style_of(&symbol, "rom_style");
   const bool large = symbol.getType().getBitstreamWidth() > kLargeArrayBits;
-  const bool plain = (dimensions.size() > 1 && style == Style::automatic) || style == Style::registers || depth <= 2;
+  const bool plain = (dimensions.size() > 1 && style == Style::automatic) || style == Style::registers || depth == 1;
   if (dimensions.empty() || word->getBitstreamWidth() == 0 || (plain && !large)) return;
   if (is_net && depth < kLeastWiredRomDepth) return;
 
@@ -128,6 +128,7 @@ void Lowering::make_memory(Variable& variable) {
   net_.memories.push_back({std::string(symbol.name),
                            session_.design.origins.intern(std::string(body_->name), place.file, place.line), depth,
                            style});
+  net_.memories.back().saves_power = attribute(symbol, "ram_decomp") == "power";
 }
 
 void Lowering::reject_memory(Variable& variable, const std::string& reason) {
@@ -369,6 +370,7 @@ void Lowering::write_whole(Variable& variable, const Bits& value) {
   Contents& contents = *net_.memories[variable.memory].contents;
   const slang::ConstantRange range = variable.dimensions[0];
   contents.known = all_constant(value) && variable.dimensions.size() == 1;
+  contents.words_given = value.size() / variable.width;
   for (std::size_t i = 0; i < value.size() && contents.known; ++i) {
     const std::int64_t word = i / variable.width;
     contents.set(range.isDescending() ? range.lower() + word : range.upper() - word, i % variable.width,
@@ -388,6 +390,7 @@ void Lowering::write_memory(const Access& access, const Bits& value, bool blocki
   if (mode_ == Mode::initial || wires_constant) {
     Contents& contents = *net_.memories[variable.memory].contents;
     contents.known &= fixed && all_constant(value);
+    ++contents.words_given;
     if (unsigned_width(value) != 0 && !wires_constant) note_written();
     write_steps(access, access.steps.size(), 0, value, kOne, [&](std::size_t bit, Bit each, Bit) {
       if (fixed && contents.known) contents.set(*fixed, bit, each == kOne);
@@ -397,6 +400,8 @@ void Lowering::write_memory(const Access& access, const Bits& value, bool blocki
   const bool large = variable.symbol->getType().getBitstreamWidth() > kLargeArrayBits;
   if (mode_ != Mode::clocked) return reject_memory(variable, fixed ? "" : "it is written without a clock");
   if (revised_.contains(variable.symbol)) return;
+  if (!assumed_.empty() && !large)
+    return reject_memory(variable, "it is written in a process with an asynchronous reset");
   if (fixed && !large) return reject_memory(variable, "its words are written one by one, as by a reset");
 
   // Writes on different paths, or to one address, share a port.

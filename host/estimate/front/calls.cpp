@@ -144,7 +144,9 @@ void Lowering::read_memory_file(const ast::CallExpression& expression, int bits_
     write_bit(*variable, (range.isDescending() ? word : words - 1 - word) * width + column, kOne, kOne, true);
   };
   const std::uint64_t start = arguments.size() > 2 ? value_of(evaluate(*arguments[2])).value_or(lowest) : lowest;
-  if (const std::size_t line = MemoryFiles::read(*path, bits_per_digit, start, set)) {
+  const auto [given, line] = MemoryFiles::read(*path, bits_per_digit, start, set);
+  if (variable->memory != kNone) net_.memories[variable->memory].contents->words_given += given;
+  if (line != 0) {
     assume_full(path->string() + ":" + std::to_string(line) + " is not a " +
                 (bits_per_digit == 4 ? "hexadecimal" : "binary") + " number");
   }

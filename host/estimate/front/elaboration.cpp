@@ -106,14 +106,23 @@ void mend_files(slang::SourceManager& manager, const Sources& sources) {
     if (!fs::is_regular_file(path, error) || !seen.insert(path).second) continue;
     std::ostringstream bytes;
     bytes << std::ifstream(path, std::ios::binary).rdbuf();
-    const std::string text = mended(bytes.str());
-    if (text != bytes.view()) manager.assignText(path.string(), text);
+    std::string text = mended(bytes.str());
     for (std::size_t at = 0; (at = text.find("`include", at)) != std::string::npos; ++at) {
       const std::size_t start = text.find_first_of("\"\n", at) + 1;
       const std::string name = text.substr(start, text.find_first_of("\"\n", start) - start);
-      pending.push_back(path.parent_path() / name);
-      for (const fs::path folder : sources.include_folders) pending.push_back(folder / name);
+      const auto found = [&](const std::string& wanted) {
+        const std::size_t before = pending.size();
+        pending.push_back(path.parent_path() / wanted);
+        for (const fs::path folder : sources.include_folders) pending.push_back(folder / wanted);
+        return std::any_of(pending.begin() + before, pending.end(),
+                           [&](const fs::path& place) { return fs::exists(place, error); });
+      };
+      // A path from its author's machine is looked for by the file's name alone.
+      const std::size_t folders = name.find_last_of("/\\") + 1;
+      if (!found(name) && start > 0 && text[start - 1] == '"' && found(name.substr(folders)))
+        text.erase(start, folders);
     }
+    if (text != bytes.view()) manager.assignText(path.string(), text);
   }
 }
 

@@ -4,6 +4,8 @@
 #include <slang/ast/expressions/OperatorExpressions.h>
 #include <slang/ast/types/Type.h>
 
+#include <bit>
+
 #include "host/estimate/front/lowering.hpp"
 #include "host/estimate/netlist/words.hpp"
 
@@ -143,7 +145,8 @@ Bits Lowering::evaluate(const ast::Expression& expression) {
       const auto& choice = expression.as<ast::ConditionalExpression>();
       const Bit condition = truth(*choice.conditions[0].expr);
       if (is_constant(condition)) return evaluate(condition == kOne ? choice.left() : choice.right());
-      const Bits then = resized(evaluate(choice.left()), width());
+      Bits then;
+      given(condition, [&] { then = resized(evaluate(choice.left()), width()); });
       return choose(net_, condition, then, resized(evaluate(choice.right()), width()));
     }
     case Kind::Inside: {
@@ -235,14 +238,9 @@ Bits Lowering::evaluate_binary(const ast::Expression& expression) {
     for (std::size_t i = 0; i < a.size(); ++i) a[i] = (net_.*gate)(a[i], b[i]);
     return a;
   };
-  // Vivado makes plain logic of an unsigned comparison with a constant of the same module.
-  const auto below = [&](const Bits& left, const Bits& right) {
-    const bool plain = !is_signed && all_constant(left) != all_constant(right);
-    return plain ? ripple_less(net_, left, right) : less(net_, left, right, is_signed);
-  };
   switch (binary.op) {
     case Operator::Add:
-      return add(net_, a, b, kZero, dsp_style_);
+      return add_within_bounds(a, b);
     case Operator::Subtract:
       return add(net_, a, inverted(b), kOne, dsp_style_);
     case Operator::Multiply:
@@ -267,13 +265,13 @@ Bits Lowering::evaluate_binary(const ast::Expression& expression) {
     case Operator::CaseInequality:
       return {invert(equal(net_, a, b))};
     case Operator::LessThan:
-      return {below(a, b)};
+      return {compare(a, b, is_signed)};
     case Operator::GreaterThan:
-      return {below(b, a)};
+      return {compare(b, a, is_signed)};
     case Operator::LessThanEqual:
-      return {invert(below(b, a))};
+      return {invert(compare(b, a, is_signed))};
     case Operator::GreaterThanEqual:
-      return {invert(below(a, b))};
+      return {invert(compare(a, b, is_signed))};
     case Operator::LogicalShiftLeft:
     case Operator::ArithmeticShiftLeft:
       return shift_left(net_, a, b);
@@ -286,6 +284,32 @@ Bits Lowering::evaluate_binary(const ast::Expression& expression) {
     default:
       return {invert(net_.differ(any_of(net_, a), any_of(net_, b)))};
   }
+}
+
+// Vivado makes plain logic of an unsigned comparison with a constant of the same module.
+Bit Lowering::compare(const Bits& a, const Bits& b, bool is_signed) {
+  if (is_signed || all_constant(a) == all_constant(b)) return less(net_, a, b, is_signed);
+  const Bit result = ripple_less(net_, a, b);
+  if (const auto limit = value_of(b)) bounds_[result] = {resized(a, unsigned_width(a)), *limit - 1};
+  return result;
+}
+
+void Lowering::given(Bit condition, const std::function<void()>& path) {
+  holding_.push_back(condition);
+  path();
+  holding_.pop_back();
+}
+
+// In `if (n < 1000) n <= n + 1`, Vivado sees that the sum has ten bits, however wide n is declared.
+Bits Lowering::add_within_bounds(const Bits& a, const Bits& b) {
+  Bits sum = add(net_, a, b, kZero, dsp_style_);
+  const auto step = value_of(b);
+  const auto bound = step && !holding_.empty() ? bounds_.find(holding_.back()) : bounds_.end();
+  if (bound == bounds_.end() || resized(bound->second.word, a.size()) != a) return sum;
+  const std::size_t width = std::bit_width(bound->second.most + *step);
+  if (bound->second.word.size() <= a.size() && bound->second.most + *step >= *step && width < sum.size())
+    std::fill(sum.begin() + width, sum.end(), kZero);
+  return sum;
 }
 
 Bits Lowering::evaluate_power(const ast::Expression& expression, Bits base, const Bits& exponent) {

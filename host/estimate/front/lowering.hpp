@@ -104,6 +104,11 @@ class Lowering {
     bool valid = true;
   };
 
+  struct Bound {
+    Bits word;
+    std::uint64_t most = 0;
+  };
+
   using Loop = std::function<Bit()>;
   enum Jump : std::uint8_t { kContinue, kBreak, kReturn, kJumps };
 
@@ -165,6 +170,10 @@ class Lowering {
   Bits evaluate_constant(const ast::Expression& expression);
   Bits evaluate_unary(const ast::Expression& expression);
   Bits evaluate_binary(const ast::Expression& expression);
+  Bit compare(const Bits& a, const Bits& b, bool is_signed);
+  Bits add_within_bounds(const Bits& a, const Bits& b);
+  /// Runs `path` in the knowledge that `condition` is true.
+  void given(Bit condition, const std::function<void()>& path);
   Bits evaluate_power(const ast::Expression& expression, Bits base, const Bits& exponent);
   Bits evaluate_assignment(const ast::Expression& expression);
   Bits concatenate(std::span<const ast::Expression* const> parts);
@@ -221,6 +230,8 @@ class Lowering {
   Slot jumps_ = state_.allocate(kJumps);
   std::uint64_t loop_steps_ = 0;
   std::vector<std::pair<Bit, Bit>> assumed_;  ///< Asynchronous resets, and the values that they are taken to have.
+  std::map<Bit, Bound> bounds_;               ///< What a comparison with a constant says of its word, while it holds.
+  Bits holding_;                              ///< The conditions of the branches around the current statement.
   std::vector<Variable*> written_memories_;   ///< By the current process.
   std::vector<std::pair<const ast::Symbol*, Variable*>> shadowed_;  ///< By the locals of the calls under way.
   std::vector<const ast::SubroutineSymbol*> calls_;

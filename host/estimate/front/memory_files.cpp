@@ -14,6 +14,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxEntriesSearched = 20'000;
+// Vivado also takes the commas of a C array, whose "0x" is two more digits to it.
+constexpr std::string_view kWordEnds = "/, \t\r\n\f";
+constexpr std::string_view kSeparators = kWordEnds.substr(1);
 
 std::string folded_name(const fs::path& path) { return lowered_case(path.filename().string()); }
 
@@ -40,15 +43,16 @@ std::optional<fs::path> MemoryFiles::find(std::string name, const fs::path& sour
   return nearest == last ? std::nullopt : std::optional(nearest->second);
 }
 
-std::size_t MemoryFiles::read(const fs::path& path, int bits_per_digit, std::uint64_t address,
-                              const std::function<void(std::uint64_t, std::size_t)>& set) {
+MemoryFiles::Outcome MemoryFiles::read(const fs::path& path, int bits_per_digit, std::uint64_t address,
+                                       const std::function<void(std::uint64_t, std::size_t)>& set) {
   std::ostringstream bytes;
   bytes << std::ifstream(path, std::ios::binary).rdbuf();
   const std::string whole = std::move(bytes).str();
   std::string_view text = whole;
   const auto skip = [&](std::size_t count) { text.remove_prefix(std::min(count, text.size())); };
   if (text.starts_with("\xef\xbb\xbf")) skip(3);
-  for (; skip(text.find_first_not_of(" \t\r\n\f")), !text.empty();) {
+  Outcome result;
+  for (; skip(text.find_first_not_of(kSeparators)), !text.empty();) {
     if (text.starts_with("//")) {
       skip(text.find_first_of("\r\n"));
       continue;
@@ -57,7 +61,7 @@ std::size_t MemoryFiles::read(const fs::path& path, int bits_per_digit, std::uin
       skip(std::min(text.find("*/", 2), text.size()) + 2);
       continue;
     }
-    const std::string_view word = text.substr(0, text.find_first_of(" \t\r\n\f/", 1));
+    const std::string_view word = text.substr(0, text.find_first_of(kWordEnds, 1));
     bool valid = true;
     if (word[0] == '@') {
       valid = std::from_chars(word.data() + 1, word.data() + word.size(), address, 16).ptr == word.data() + word.size();
@@ -73,11 +77,12 @@ std::size_t MemoryFiles::read(const fs::path& path, int bits_per_digit, std::uin
         }
       }
       ++address;
+      ++result.words;
     }
-    if (!valid) return 1 + std::count(whole.data(), word.data(), '\n');
+    if (!valid) return {result.words, 1 + static_cast<std::size_t>(std::count(whole.data(), word.data(), '\n'))};
     skip(word.size());
   }
-  return 0;
+  return result;
 }
 
 }  // namespace starling::estimate

@@ -18,9 +18,14 @@ class MemoryFiles {
   /// paths are often those of the author's machine.
   [[nodiscard]] std::optional<std::filesystem::path> find(std::string name, const std::filesystem::path& source);
 
-  /// Calls `set(address, column)` for each bit that is 1. Returns the line of the first thing that is no number, or 0.
-  static std::size_t read(const std::filesystem::path& path, int bits_per_digit, std::uint64_t address,
-                          const std::function<void(std::uint64_t, std::size_t)>& set);
+  struct Outcome {
+    std::uint64_t words = 0;
+    std::size_t bad_line = 0;  ///< Of the first thing that is no number, if there is one.
+  };
+
+  /// Calls `set(address, column)` for each bit that is 1.
+  static Outcome read(const std::filesystem::path& path, int bits_per_digit, std::uint64_t address,
+                      const std::function<void(std::uint64_t, std::size_t)>& set);
 
  private:
   std::vector<std::string> folders_;  ///< Those that are not in `by_name_` yet.

@@ -13,7 +13,7 @@ namespace starling::estimate {
 namespace {
 
 constexpr std::size_t kMostFixedReads = 2;
-constexpr std::size_t kRegisterFileWords = 32;
+constexpr std::size_t kRegisterFileWords = 64;
 
 bool reads_signals(const ast::Expression& expression) {
   bool found = false;
@@ -21,6 +21,20 @@ bool reads_signals(const ast::Expression& expression) {
     found |= symbol.kind == ast::SymbolKind::Net || symbol.kind == ast::SymbolKind::Variable;
   });
   return found;
+}
+
+/// Whether a block RAM could take in the register that addresses `read`. A ROM takes none with an initial value.
+bool is_address_register(const Netlist& net, const Cell& read) {
+  const Flop* first = nullptr;
+  for (const Bit bit : variables_of(read.a)) {
+    const Flop* flop = net.node(bit).op == Op::wire ? net.flop_at(net.node(bit).in[0]) : nullptr;
+    if (first == nullptr) first = flop;
+    if (flop == nullptr || flop->latch || flop->clear != kZero || flop->controls() != first->controls()) return false;
+    const auto [condition, then, otherwise] = net.arms(flop->d);
+    const bool resets = net.node(flop->d).op == Op::branch && (is_binary(then) || is_binary(otherwise));
+    if (resets || (is_binary(flop->initial) && net.memories[read.memory].writes.empty())) return false;
+  }
+  return first != nullptr;
 }
 
 bool says_yes(const std::string& value) { return value == "true" || value == "yes" || value == "1"; }
@@ -211,13 +225,6 @@ void Lowering::finish() {
       if (!is_driven(*access.variable, bit)) drive(*access.variable, bit, net_.add_node(Op::input));
     });
   }
-  for (const Cell& cell : net_.cells) {
-    const auto is_register = [&](Bit bit) {
-      return net_.node(bit).op == Op::wire && net_.flop_at(net_.node(bit).in[0]) != nullptr;
-    };
-    if (cell.kind == Cell::Kind::read && std::ranges::any_of(cell.a, is_register))
-      net_.memories[cell.memory].holds_address = true;
-  }
   // To Vivado, `assign a = b` only joins two nets, so it may be b that is driven from a.
   for (const auto& [one, other] : shorted_) {
     Node& node = net_.nodes[node_of(one)];
@@ -259,6 +266,11 @@ void Lowering::finish() {
     const std::string encoding = attribute(symbol, "fsm_encoding");
     if (!keep && (encoding.empty() || encoding == "auto" || encoding == "one_hot"))
       owner.states = count_states(variable);
+  }
+  for (Cell& cell : net_.cells) {
+    if (cell.instance != 0) continue;
+    if (cell.kind == Cell::Kind::multiply) resize_product(net_, cell);
+    if (cell.kind == Cell::Kind::read) cell.holds_address |= is_address_register(net_, cell);
   }
 }
 

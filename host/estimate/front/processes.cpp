@@ -65,6 +65,11 @@ std::size_t rank_of(const ast::Expression& edge, const Tested& tested) {
   return std::ranges::find_if(tested, is_edge) - tested.begin();
 }
 
+bool only_clears(const Changes& changes) {
+  return std::ranges::all_of(
+      changes, [](const auto& change) { return change.second.when == kOne && is_constant(change.second.value); });
+}
+
 }  // namespace
 
 void Lowering::lower_process(const ast::ProceduralBlockSymbol& process) {
@@ -132,6 +137,12 @@ void Lowering::lower_clocked(const ast::Statement& body, const std::vector<const
     assumed_.emplace_back(active & ~1U, kOne ^ (active & 1));
     resets.emplace_back(active, run_process(body));
     assumed_.back().second ^= 1;
+    if (ranked.size() > 1 || only_clears(resets.back().second)) continue;
+    // In `@(posedge reset) if (!reset)`, Vivado goes by the `if`.
+    if (Changes other = run_process(body); !other.empty() && only_clears(other)) {
+      resets.back() = {invert(active), std::move(other)};
+      assumed_.back().second ^= 1;
+    }
   }
   const Changes running = run_process(body);
   assumed_.clear();

@@ -78,6 +78,44 @@ class Picker {
   std::map<Bits, Bit> picked_;
 };
 
+/// The ROM that a case of constants makes.
+class Table {
+ public:
+  /// A column, or a bit that needs none.
+  struct Entry {
+    [[nodiscard]] Bit in(const Bits& word) const { return column == kNone ? bit : word[column]; }
+
+    std::uint32_t column = kNone;
+    Bit bit = kZero;
+  };
+
+  /// With `merges`, equal columns are one.
+  Table(const Arms& arms, bool merges) : arms_(arms), merges_(merges) {}
+
+  /// `values` has a constant for each arm.
+  Entry column_for(const Bits& values) {
+    if (merges_ && width_ > 0 && values == last_) return {width_ - 1};
+    for (std::size_t i = 0; i < arms_.table.size(); ++i) contents_->set(i, width_, values[arms_.table[i]] == kOne);
+    last_ = values;
+    return {width_++};
+  }
+
+  Bits read(Netlist& net, Style style) {
+    if (width_ == 0) return {};
+    contents_->words_given = arms_.table.size() - std::ranges::count(arms_.table, arms_.matches.size());
+    const std::uint32_t index = net.memories.size();
+    net.memories.push_back({"case", net.origin, arms_.table.size(), style, contents_});
+    return net.add_cell({Cell::Kind::read, arms_.selector, {}, width_, kZero, index});
+  }
+
+ private:
+  const Arms& arms_;
+  bool merges_;
+  std::shared_ptr<Contents> contents_ = std::make_shared<Contents>();
+  std::uint32_t width_ = 0;
+  Bits last_;
+};
+
 }  // namespace
 
 Assigned find_change(const Changes& changes, Slot slot, Assigned otherwise) {
@@ -129,9 +167,11 @@ void State::branch(Bit condition, const std::function<void()>& then, const std::
 
 void State::merge(const Arms& arms, Style style) {
   const bool may_be_rom = arms.selector.size() >= kLeastRomAddressBits && arms.changes.size() >= kLeastRomArms;
+  const bool covers_all = std::ranges::count(arms.table, arms.matches.size()) == 0;
   Picker picker(net_, arms);
-  Memory rom{.name = "case", .origin = net_.origin, .depth = arms.table.size(), .style = style};
-  std::vector<std::pair<Slot, Bit>> columns;
+  // Whether a bit is assigned is a table too, and Vivado keeps it apart from that of the values.
+  Table values_table(arms, false), whens_table(arms, true);
+  std::vector<std::tuple<Slot, Table::Entry, Table::Entry>> entries;
   for (const Slot slot : slots_in(arms.changes)) {
     Bits whens, values;
     for (const Changes& changes : arms.changes) {
@@ -140,21 +180,18 @@ void State::merge(const Arms& arms, Style style) {
       values.push_back(assigned.value);
     }
     if (arms.complete && whens.back() == kZero) whens.back() = kUnknown;
-    const Bit when = picker.pick(whens);
-    if (may_be_rom && all_constant(values) && std::ranges::count(values, kOne) > 0 &&
-        std::ranges::count(values, kZero) > 0) {
-      for (std::size_t i = 0; i < arms.table.size(); ++i)
-        rom.contents->set(i, columns.size(), values[arms.table[i]] == kOne);
-      columns.emplace_back(slot, when);
-    } else {
-      set(slot, {when, picker.pick(values)});
-    }
+    const auto enter = [&](Table& table, const Bits& bits, bool wanted) {
+      return wanted ? table.column_for(bits) : Table::Entry{kNone, picker.pick(bits)};
+    };
+    const auto varies = [&](const Bits& bits) {
+      return may_be_rom && all_constant(bits) && std::ranges::count(bits, kOne) > 0 &&
+             std::ranges::count(bits, kZero) > 0;
+    };
+    const Table::Entry when = enter(whens_table, whens, varies(values) && varies(whens) && !covers_all);
+    entries.emplace_back(slot, when, enter(values_table, values, varies(values)));
   }
-  if (columns.empty()) return;
-  const std::uint32_t width = columns.size(), index = net_.memories.size();
-  net_.memories.push_back(std::move(rom));
-  const Bits word = net_.add_cell({Cell::Kind::read, arms.selector, {}, width, kZero, index});
-  for (std::size_t i = 0; i < width; ++i) set(columns[i].first, {columns[i].second, word[i]});
+  const Bits values = values_table.read(net_, style), whens = whens_table.read(net_, style);
+  for (const auto& [slot, when, value] : entries) set(slot, {when.in(whens), value.in(values)});
 }
 
 }  // namespace starling::estimate

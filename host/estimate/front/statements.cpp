@@ -101,7 +101,7 @@ void Lowering::execute(const ast::Statement& statement) {
       Bit condition = kOne;
       for (const auto& each : branch.conditions) condition = net_.both(condition, truth(*each.expr));
       return state_.branch(
-          condition, [&] { execute(branch.ifTrue); },
+          condition, [&] { given(condition, [&] { execute(branch.ifTrue); }); },
           [&] {
             if (branch.ifFalse != nullptr) execute(*branch.ifFalse);
           });
@@ -211,6 +211,7 @@ Bit Lowering::matches(const Bits& value, const ast::Expression& label, bool wild
 void Lowering::execute_case(const ast::CaseStatement& statement) {
   using Condition = ast::CaseStatementCondition;
   const Origin origin = net_.origin;
+  session_.design.origins.note_case(origin);
   const Variable* chooser = whole_variable(statement.expr);
   const bool is_argument = chooser != nullptr && chooser->local && chooser->sources.size() == 1;
   selectors_.push_back(is_argument ? *chooser->sources.begin() : chooser);

@@ -18,10 +18,10 @@ std::vector<Cells> Fabric::count(MemoryRoom room) {
   separate_resets();
   factor_enables();
   for (const Flop& flop : net_.flops) ++enable_loads_[flop.enable];
-  find_users();
+  users_ = Users(net_);
   claims_.assign(net_.nodes.size(), kNone);
   claim_memories(room);
-  for (const Cell& cell : net_.cells) claim_multiplier(cell);
+  claim_dsps();
   claim_moving_taps();
   claim_shift_registers();
 
@@ -49,24 +49,6 @@ std::vector<Cells> Fabric::count(MemoryRoom room) {
   count_state_machines();
   map_logic(net_, roots_, chain_inputs_, by_origin_);
   return std::move(by_origin_);
-}
-
-void Fabric::find_users() {
-  users_.assign(net_.nodes.size(), kNone);
-  const auto use = [&](Bit bit, std::uint32_t user) {
-    std::uint32_t& known = users_[node_of(bit)];
-    known = user != kNone && (known == kNone || known == user) ? user : kMany;
-  };
-  net_.for_each_pin(use);
-  for (std::uint32_t i = net_.nodes.size(); i-- > 0;) {
-    if (!net_.nodes[i].is_gate() || users_[i] == kNone) continue;
-    for (const Bit input : net_.nodes[i].in) use(input, i);
-  }
-}
-
-std::optional<Bit> Fabric::sole_user(Bit bit) const {
-  const std::uint32_t user = users_[node_of(bit)];
-  return user < kMany ? std::optional(bit_of(user)) : std::nullopt;
 }
 
 void Fabric::claim(const Bits& bits, std::function<void()> builder) {

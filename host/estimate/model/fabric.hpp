@@ -10,6 +10,7 @@
 #include <set>
 
 #include "host/estimate/netlist/netlist.hpp"
+#include "host/estimate/netlist/users.hpp"
 #include "host/estimate/shapes.hpp"
 
 namespace starling::estimate {
@@ -23,13 +24,9 @@ class Fabric {
   [[nodiscard]] std::vector<Cells> count(MemoryRoom room);
 
  private:
-  static constexpr std::uint32_t kMany = kNone - 1;
-
   // fabric.cpp
-  void find_users();
-  /// The one node that reads `bit`, through the data input if it is a flip-flop. For a cell, its first result.
-  [[nodiscard]] std::optional<Bit> sole_user(Bit bit) const;
-  [[nodiscard]] bool is_used(Bit bit) const { return users_[node_of(bit)] != kNone; }
+  [[nodiscard]] std::optional<Bit> sole_user(Bit bit) const { return users_.sole(bit); }
+  [[nodiscard]] bool is_used(Bit bit) const { return users_.any(bit); }
   [[nodiscard]] bool is_claimed(Bit bit) const { return claims_[node_of(bit)] != kNone; }
   /// `builder` runs once, when any of `bits` is first needed.
   void claim(const Bits& bits, std::function<void()> builder);
@@ -41,6 +38,7 @@ class Fabric {
   Cells& cells_of(Bit bit) { return by_origin_[net_.node(bit).origin]; }
 
   // registers.cpp
+  [[nodiscard]] bool finds_reset(const Flop& before, const Flop& after) const;
   void separate_resets();
   void factor_enables();
   void build_flop(Flop flop);
@@ -69,21 +67,30 @@ class Fabric {
   void claim_memories(MemoryRoom room);
   [[nodiscard]] Plan plan_memory(const Memory& memory, const std::vector<const Cell*>& reads) const;
   [[nodiscard]] ReadPort examine_read(const Memory& memory, const Cell& read) const;
+  static void pair_roms(std::vector<Plan>& plans);
   static void spill(std::vector<Plan>& plans, MemoryRoom room);
+  [[nodiscard]] double address_copies(const std::vector<const Cell*>& reads, double luts) const;
   void claim_memory(const Plan& plan);
 
-  // arithmetic.cpp
-  void claim_multiplier(const Cell& cell);
-  [[nodiscard]] const Cell* adder_after(const Bits& word) const;
-  /// The adder that `word` comes from; for adder_before(), only if all of its sum goes the same way.
-  [[nodiscard]] const Cell* adder_at(const Bits& word) const;
-  [[nodiscard]] const Cell* adder_before(const Bits& word) const;
-  [[nodiscard]] bool takes_second_slice(const Cell& sum) const;
-  /// The product in DSP slices that `word` comes from, perhaps through a register.
+  // dsps.cpp
+  struct Sum;
+  struct Slices;
+  void claim_dsps();
+  /// The product that `word` comes from, perhaps through a register, if it would fit one slice.
   [[nodiscard]] const Cell* product_at(const Bits& word) const;
-  /// Whether the sum of `first` and `third` gets a DSP slice after that of a product among its terms.
-  [[nodiscard]] bool cascades(const Cell& first, const Cell& second, const Bits& third);
+  void gather_terms(const Cell& adder, Sum& sum) const;
+  void claim_sum(const Cell& root);
+  void claim_slices(Slices slices, Bits result, int register_stages);
   void absorb_registers(Bits word, int stages, Bits& inputs) const;
+  void absorb_operands(const Cell& product, Bits& inputs) const;
+
+  // arithmetic.cpp
+  /// The adder that alone reads `word`.
+  [[nodiscard]] const Cell* adder_after(const Bits& word) const;
+  /// The adder that `word` comes from, if all of its sum goes the same way.
+  [[nodiscard]] const Cell* adder_before(const Bits& word) const;
+  /// False if `root` and the adders before it have only two terms.
+  bool build_wide_sum(const Cell& root);
   void build_adder(const Cell& cell);
   void build_cell(const Cell& cell);
 
@@ -91,7 +98,7 @@ class Fabric {
   const Origins& origins_;
   Estimate& estimate_;
   std::vector<Cells> by_origin_;
-  std::vector<std::uint32_t> users_;   ///< For each node: kNone, kMany or the one node that reads it.
+  Users users_;
   std::vector<std::uint32_t> claims_;  ///< For each node: kNone or an index into `builders_`.
   std::vector<std::function<void()>> builders_;
   std::vector<bool> visited_;
@@ -100,6 +107,7 @@ class Fabric {
   Bits roots_;
   Bits chain_inputs_;  ///< The roots that feed carry chains.
   std::set<Bit> inverters_;
+  std::set<const Cell*> folded_;    ///< The products and adders that a sum has dealt with.
   std::set<const Cell*> cascaded_;  ///< The products whose cascade output is taken.
   std::map<Bit, std::uint32_t> enable_loads_;
   std::set<std::array<Bit, 4>> control_sets_;

@@ -1,6 +1,9 @@
 // Memories: block RAM where every read is clocked and the size calls for it, else LUTs, else flip-flops.
 #include <algorithm>
 #include <bit>
+#include <cmath>
+#include <ranges>
+#include <utility>
 
 #include "host/estimate/model/fabric.hpp"
 #include "host/estimate/netlist/tables.hpp"
@@ -25,19 +28,44 @@ struct Fabric::Plan {
   bool wanted = false;  ///< Its size or its attribute calls for block RAM.
   bool block = false;
   bool spilled = false;  ///< The part has no block RAM left for it.
-  Cells in_fabric;
+  Cells in_blocks, in_fabric;
 };
 
 namespace {
 
 constexpr std::uint64_t kBitsWorthAHint = 4096;
+constexpr std::uint64_t kMostWideDepth = 8192;
+/// With fewer of its words given, a ROM is "too sparse" for block RAM (Synth 8-5546).
+constexpr double kLeastRomFill = 0.2;
+constexpr std::uint64_t kLutsPerAddressCopy = 128;
+constexpr std::size_t kLutRamAddressBits = 8;
+
+/// The BRAM18s that hold only zeros and are never written anything else. They go once the design is mapped, if they
+/// are one bit wide and in no cascade.
+double blank_blocks(const Memory& memory, const std::vector<std::size_t>& columns, std::uint64_t depth) {
+  const Contents& contents = *memory.contents;
+  if (depth % kCascadeDepth != kBlockDepth || !contents.known || contents.columns.empty()) return 0;
+  const auto is_blank = [&](std::size_t column) {
+    const auto writes_ones = [&](const WritePort& port) { return port.data[column] != kZero; };
+    if (std::ranges::any_of(memory.writes, writes_ones)) return false;
+    return column >= contents.columns.size() ||
+           std::ranges::none_of(contents.columns[column] | std::views::drop((depth - kBlockDepth) / 64),
+                                std::identity{});
+  };
+  return 2.0 * std::ranges::count_if(columns, is_blank);
+}
 
 Cells known_rom(const Memory& memory, const Cell& read, const std::vector<std::size_t>& columns) {
   const double most = lut_rom({1, std::uint64_t{1} << variables_of(read.a).size(), 0, 0, 1}).fixed_luts;
   Cells cells;
+  std::set<std::vector<std::uint64_t>> distinct;
   for (const std::size_t column : columns) {
     const auto& known = memory.contents->columns;
-    cells.fixed_luts += column < known.size() ? std::min(table_luts(known[column]), most) : 1;
+    if (column >= known.size()) {
+      cells.fixed_luts += 1;
+    } else if (distinct.insert(known[column]).second) {
+      cells.fixed_luts += std::min(table_luts(known[column]), most);
+    }
   }
   return cells;
 }
@@ -66,9 +94,7 @@ Fabric::ReadPort Fabric::examine_read(const Memory& memory, const Cell& read) co
       bit = *user;
     }
     const Flop* flop = net_.flop_at(sole_user(bit).value_or(kZero));
-    // Behind a ROM, Vivado takes the register apart from its asynchronous reset.
-    const bool is_rom = memory.writes.empty() && !memory.tied_off;
-    port.clocked = flop != nullptr && (is_movable(*flop) || (is_rom && flop->clear != kZero && !flop->latch));
+    port.clocked = flop != nullptr && is_movable(*flop);
     if (port.clocked) port.outputs.push_back(flop->q);
   }
   if (port.clocked) {
@@ -79,14 +105,9 @@ Fabric::ReadPort Fabric::examine_read(const Memory& memory, const Cell& read) co
     }
     return port;
   }
-  // A register on the address does as well as one on the data, if it is in the memory's module and has no reset.
-  port = {.outputs = read.results(), .inputs = read.a};
-  if (const auto address = register_before(read.a)) {
-    const Bits pins = controls_of(read.a);
-    port.clocked = pins.back() == kZero && memory.holds_address;
-    port.inputs = *address;
-    port.inputs.insert(port.inputs.end(), pins.begin(), pins.end());
-  }
+  // A register on the address does as well as one on the data.
+  port = {read.holds_address, read.results(), register_before(read.a).value_or(read.a)};
+  std::ranges::copy(controls_of(read.a), std::back_inserter(port.inputs));
   return port;
 }
 
@@ -100,6 +121,7 @@ void Fabric::claim_memories(MemoryRoom room) {
   for (std::size_t i = 0; i < reads.size(); ++i) {
     if (!reads[i].empty()) plans.push_back(plan_memory(net_.memories[i], reads[i]));
   }
+  pair_roms(plans);
   spill(plans, room);
   for (const Plan& plan : plans) claim_memory(plan);
 }
@@ -132,8 +154,18 @@ Fabric::Plan Fabric::plan_memory(const Memory& memory, const std::vector<const C
   written.writers += memory.tied_off && shape.writers == 0 ? 1 : 0;
   if (written.writers > 0) written.width = reads[0]->width;
   plan.clocked = std::ranges::all_of(plan.ports, &ReadPort::clocked);
-  plan.wanted = memory.style == Style::block || (memory.style == Style::automatic && prefers_block_ram(written));
+  const Contents& contents = *memory.contents;
+  const bool sparse = written.writers == 0 && contents.known && !reads[0]->holds_address &&
+                      contents.words_given < kLeastRomFill * memory.depth;
+  plan.wanted =
+      memory.style == Style::block || (memory.style == Style::automatic && prefers_block_ram(written) && !sparse);
   plan.block = plan.clocked && plan.wanted && (shape.writers <= 1 || shape.writers + shape.readers <= 2);
+
+  MemoryShape in_blocks = shape;
+  in_blocks.shallow = memory.saves_power;
+  // A block keeps its columns of zeros, unless it has no others.
+  if (shape.depth <= kMostWideDepth) in_blocks.width += std::ranges::count(memory.blank_columns, true);
+  plan.in_blocks = block_ram(in_blocks);
 
   if (plan.block && memory.tied_off && shape.writers == 0) {
     plan.in_fabric = distributed_ram({shape.width, shape.depth, 1, 1, shape.readers - 1});
@@ -150,6 +182,20 @@ Fabric::Plan Fabric::plan_memory(const Memory& memory, const std::vector<const C
   return plan;
 }
 
+// Two instances of one ROM take a port each of the same blocks.
+void Fabric::pair_roms(std::vector<Plan>& plans) {
+  std::map<const Contents*, Plan*> waiting;
+  for (Plan& plan : plans) {
+    if (!plan.block || plan.shape.writers > 0 || plan.memory->tied_off || plan.reads.size() > 1) continue;
+    Plan* first = std::exchange(waiting[plan.memory->contents.get()], &plan);
+    if (first == nullptr || first->columns != plan.columns) continue;
+    MemoryShape both = plan.shape;
+    both.readers = 2;
+    plan.in_blocks.bram18 = first->in_blocks.bram18 = block_ram(both).bram18 / 2;
+    waiting.erase(plan.memory->contents.get());
+  }
+}
+
 // As after Vivado's warning Synth 8-5835: the largest keep their blocks, up to the first that does not fit. If the LUTs
 // could not hold the rest either, nothing moves, so that the report names the block RAM as short.
 void Fabric::spill(std::vector<Plan>& plans, MemoryRoom room) {
@@ -157,12 +203,11 @@ void Fabric::spill(std::vector<Plan>& plans, MemoryRoom room) {
   for (Plan& plan : plans) {
     if (plan.block) queue.push_back(&plan);
   }
-  std::ranges::stable_sort(queue, std::greater{}, [](const Plan* plan) {
-    return std::pair(plan->shape.writers > 1, block_ram(plan->shape).bram18);
-  });
+  std::ranges::stable_sort(queue, std::greater{},
+                           [](const Plan* plan) { return std::pair(plan->shape.writers > 1, plan->in_blocks.bram18); });
   double blocks = 0, luts = 0;
   std::erase_if(queue, [&](const Plan* plan) {
-    blocks += block_ram(plan->shape).bram18;
+    blocks += plan->in_blocks.bram18;
     return blocks <= room.bram18 || plan->shape.writers > 1;
   });
   for (const Plan* plan : queue) luts += plan->in_fabric.ram_luts + plan->in_fabric.fixed_luts;
@@ -173,12 +218,24 @@ void Fabric::spill(std::vector<Plan>& plans, MemoryRoom room) {
   }
 }
 
+// Vivado copies the registers that address a large RAM in LUTs.
+double Fabric::address_copies(const std::vector<const Cell*>& reads, double luts) const {
+  const double copies = std::floor(luts / kLutsPerAddressCopy / reads.size());
+  double registers = 0;
+  for (const Cell* read : reads) {
+    registers += std::ranges::count_if(read->a | std::views::take(kLutRamAddressBits),
+                                       [&](Bit bit) { return net_.flop_at(bit) != nullptr; });
+  }
+  return copies < 2 ? 0 : copies * registers;
+}
+
 void Fabric::claim_memory(const Plan& plan) {
   const Memory& memory = *plan.memory;
   const MemoryShape& shape = plan.shape;
   const std::string name =
       "'" + memory.name + "' (" + std::to_string(shape.depth) + " x " + std::to_string(shape.width) + ")";
-  const Cells cells = plan.block ? block_ram(shape) : plan.in_fabric;
+  Cells cells = plan.block ? plan.in_blocks : plan.in_fabric;
+  if (plan.block && !memory.saves_power) cells.bram18 -= blank_blocks(memory, plan.columns, built_depth(shape.depth));
   const std::string luts = std::to_string(static_cast<std::uint64_t>(cells.ram_luts + cells.fixed_luts)) + " LUTs";
   std::string advice;
   if (plan.block) {
@@ -198,6 +255,8 @@ void Fabric::claim_memory(const Plan& plan) {
     advice = " has an unclocked read, so it takes about " + luts +
              "; a register on the read data, with no asynchronous reset, would allow block RAM";
   }
+
+  if (!plan.block) cells.ffs += address_copies(plan.reads, cells.ram_luts);
 
   Bits inputs, outputs;
   for (const WritePort& port : memory.writes) {

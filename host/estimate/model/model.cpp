@@ -43,7 +43,7 @@ void sort_without_repeats(std::vector<Remark>& remarks) {
 
 Estimate estimate_design(Design design, MemoryRoom room) {
   Estimate estimate = std::move(design.findings);
-  Netlist net = sweep_for_mapping(std::move(design.net));
+  Netlist net = sweep_for_mapping(std::move(design.net), design.origins);
   estimate.removed = removed_registers(net, design.origins);
   const std::vector<Cells> by_origin = Fabric(net, design.origins, estimate).count(room);
 

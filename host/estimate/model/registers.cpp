@@ -13,8 +13,8 @@ constexpr int kMaxResetTerms = 4;
 constexpr int kMaxEnableBranches = 32;
 constexpr std::size_t kLeastEnableFamily = 4;
 
-/// In Vivado's logs small machines are mostly one-hot unless they fill their bits, and so are those of 17 to 32 states.
-bool is_one_hot(std::uint32_t states) { return (states < 8 && states != 4) || (states > 16 && states <= 32); }
+/// In Vivado's logs, most machines of 3 states are one-hot, and most of 17 to 32; most others are not.
+bool is_one_hot(std::uint32_t states) { return states == 3 || (states > 16 && states <= 32); }
 
 /// The flip-flop with its outermost constant assignment moved to the reset pin, if it has one.
 std::optional<Flop> with_next_reset(Netlist& net, Flop flop) {
@@ -94,12 +94,21 @@ void Fabric::factor_enables() {
   }
 }
 
+// Vivado takes any plain signal as a reset. It builds logic for the pin only from an `if` in the register's own
+// module, and adds a second condition only for a counter.
+bool Fabric::finds_reset(const Flop& before, const Flop& after) const {
+  if (!net_.node(after.reset).is_gate()) return true;
+  const Origin branch = net_.node(before.d).origin, own = net_.node(before.q).origin;
+  if (origins_.is_case(branch) || origins_.places()[branch].module != origins_.places()[own].module) return false;
+  return before.reset == kZero || is_constant(after.d) || net_.node(after.d).op == Op::result;
+}
+
 void Fabric::separate_resets() {
   for (int term = 0; term < kMaxResetTerms; ++term) {
     std::vector<std::pair<Flop*, Flop>> offers;
     std::map<Bit, std::uint32_t> loads;
     for (Flop& flop : net_.flops) {
-      if (const auto offer = with_next_reset(net_, flop)) {
+      if (const auto offer = with_next_reset(net_, flop); offer && finds_reset(flop, *offer)) {
         offers.emplace_back(&flop, *offer);
         ++loads[offer->reset];
       }
@@ -139,7 +148,8 @@ void Fabric::count_state_machines() {
     const Register& state = net_.registers[i];
     if (flops_built_[i] < 2 || state.states < 3) continue;
     const bool one_hot = is_one_hot(state.states);
-    by_origin_[state.origin].ffs += 1.0 * (one_hot ? state.states : std::bit_width(state.states - 1)) - flops_built_[i];
+    const double added = 1.0 * (one_hot ? state.states : std::bit_width(state.states - 1)) - flops_built_[i];
+    by_origin_[state.origin] += {.mapped_luts = one_hot ? std::max(added, 0.0) : 0, .ffs = added};
   }
 }
 

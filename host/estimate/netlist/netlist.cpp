@@ -4,10 +4,14 @@
 #include <bit>
 #include <utility>
 
+#include "host/estimate/shapes.hpp"
 #include "starling/error.hpp"
 
 namespace starling::estimate {
 namespace {
+
+/// Vivado dissolves a module with fewer operators and registers into its parent.
+constexpr std::size_t kLeastKeptOperators = 8;
 
 std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
   hash = (hash ^ value) * 0x9e3779b97f4a7c15;
@@ -33,6 +37,11 @@ void Contents::set(std::uint64_t address, std::size_t column, bool value) {
   if (column >= columns.size()) columns.resize(column + 1);
   if (address / 64 >= columns[column].size()) columns[column].resize(address / 64 + 1);
   columns[column][address / 64] ^= std::uint64_t{1} << (address % 64);
+}
+
+bool Cell::takes_dsps() const {
+  const bool inferred = style == Style::inferred && width + written.zeros >= kLeastDspResult;
+  return kind == Kind::multiply && (style == Style::block || inferred);
 }
 
 Bits Cell::results() const {
@@ -209,9 +218,10 @@ Bits Netlist::instantiate(const Netlist& child, const Bits& child_inputs) {
     flops.push_back(flop);
   }
   const std::uint32_t first_instance = last_instance_ + 1;
+  const bool dissolves = child.cells.size() + child.registers.size() < kLeastKeptOperators;
   for (const Cell& cell : child.cells) {
     Cell& copy = cells.emplace_back(cell);
-    copy.instance += first_instance;
+    if (!dissolves || copy.instance != 0) copy.instance += first_instance;
     last_instance_ = std::max(last_instance_, copy.instance);
     copy.a = moved(std::move(copy.a));
     copy.b = moved(std::move(copy.b));

@@ -7,6 +7,7 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -110,6 +111,7 @@ struct Contents {
   void set(std::uint64_t address, std::size_t column, bool value);
 
   bool known = true;
+  std::uint64_t words_given = 0;                    ///< By the source or its file.
   std::vector<std::vector<std::uint64_t>> columns;  ///< 64 addresses to an element.
 };
 
@@ -125,14 +127,16 @@ struct Memory {
   Style style = Style::automatic;
   std::shared_ptr<Contents> contents = std::make_shared<Contents>();
   std::vector<WritePort> writes;
-  bool holds_address = false;  ///< A register of its own module addresses it.
-  bool tied_off = false;       ///< It had a write port that never writes. Vivado still builds it as a RAM.
+  bool saves_power = false;         ///< ram_decomp
+  std::vector<bool> blank_columns;  ///< Those of a ROM that are read but hold only zeros.
+  bool tied_off = false;            ///< It had a write port that never writes. Vivado still builds it as a RAM.
 };
 
 /// A product or a division as it is in the source, before anything narrows it.
 struct AsWritten {
-  std::uint32_t a = 0, b = 0;  ///< The operands' widths; a product's are in two's complement.
-  std::uint32_t zeros = 0;     ///< The factors of two that have since been taken out.
+  /// The operands' widths. A product's are in two's complement, and a constant divisor has none.
+  std::uint32_t a = 0, b = 0;
+  std::uint32_t zeros = 0;  ///< The factors of two that have since been taken out.
 };
 
 struct Cell {
@@ -141,6 +145,7 @@ struct Cell {
 
   [[nodiscard]] auto key() const { return std::tie(kind, width, memory, instance, carry, a, b); }
   [[nodiscard]] bool divides() const { return kind == Kind::divide || kind == Kind::remainder; }
+  [[nodiscard]] bool takes_dsps() const;
   [[nodiscard]] Bits results() const;
 
   Kind kind = Kind::add;
@@ -151,7 +156,8 @@ struct Cell {
   Style style = Style::automatic;
   bool was_signed = true;  ///< Vivado sees no sign extension in the operands of an unsigned product.
   AsWritten written;
-  std::uint32_t instance = 0;  ///< Vivado shares no comparator or divider between instances.
+  bool holds_address = false;  ///< A read's address is a plain register of the memory's own module.
+  std::uint32_t instance = 0;  ///< Vivado shares no comparator or divider between the instances that it keeps.
   std::uint32_t first = 0;     ///< The node of result 0; the others follow.
 };
 
@@ -204,6 +210,7 @@ class Netlist {
   Bits kept;                   ///< Nets with a keep attribute.
   Origin origin = 0;           ///< Given to each new node.
   std::uint32_t instance = 0;  ///< Given to each new cell.
+  bool trims_adders = false;   ///< Whether the low bits that need no carry pass an adder by.
 
  private:
   Bit gate(Op op, const std::array<Bit, 3>& in);
@@ -222,9 +229,13 @@ class Origins {
   Origin intern(const std::string& module, const std::string& file, std::uint32_t line);
   [[nodiscard]] const std::vector<Share>& places() const { return places_; }
   [[nodiscard]] Remark remark(Origin origin, std::string text) const;
+  void note_case(Origin origin) { cases_.insert(origin); }
+  /// Whether a case statement starts on that line.
+  [[nodiscard]] bool is_case(Origin origin) const { return cases_.contains(origin); }
 
  private:
   std::vector<Share> places_{1};
+  std::set<Origin> cases_;
   std::map<std::tuple<std::uint32_t, std::string, std::string>, Origin> index_;
 };
 

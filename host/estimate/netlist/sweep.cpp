@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "host/estimate/netlist/sharing.hpp"
 #include "host/estimate/netlist/tables.hpp"
 #include "host/estimate/netlist/words.hpp"
 
@@ -13,8 +14,8 @@ namespace {
 
 // The widest operations that Vivado builds from LUTs alone, without a carry chain.
 constexpr std::size_t kLutAdderBits = 4;
-constexpr std::size_t kLutCounterBits = 10;
-constexpr std::size_t kLutComparatorBits = 4;
+constexpr std::size_t kLutCounterBits = 11;
+constexpr std::size_t kLutComparatorBits = 6;
 constexpr std::size_t kLutInputs = 6;
 constexpr std::size_t kTabledInputs = 8;
 
@@ -46,6 +47,7 @@ class Sweeper {
     for (const Bit constant : {kZero, kUnknown, kFloating}) copies_[node_of(constant)] = constant;
     to_.registers = std::move(from.registers);
     to_.reserve_like(from);
+    to_.trims_adders = dissolve;
     twins_.reserve(from.flops.size());
   }
 
@@ -207,7 +209,7 @@ class Sweeper {
       if (small && !follows_multiplier(operands)) return ripple_add(to_, a, b, carry);
     } else if (cell.kind == Cell::Kind::less) {
       if (a.size() <= kLutComparatorBits) return {ripple_less(to_, a, b)};
-    } else if (variables.size() + (cell.divides() ? cell.written.zeros : 0) <=
+    } else if ((cell.divides() ? std::max(variables.size(), a.size()) + cell.written.zeros : variables.size()) <=
                (cell.kind == Cell::Kind::multiply ? kLutInputs : kTabledInputs)) {
       return tabulate(cell, a, b, variables, width);
     }
@@ -239,13 +241,18 @@ class Sweeper {
 
   Bits read(const Cell& cell, const Bits& address, std::size_t width) {
     const Memory& memory = from_.memories[cell.memory];
-    Bits results = to_.add_cell({Cell::Kind::read, address, {}, cell.width, kZero, cell.memory});
+    Cell moved = cell;
+    moved.a = address;
+    Bits results = to_.add_cell(std::move(moved));
     if (!memory.writes.empty() || !memory.contents->known) return results;
     const Contents& contents = *memory.contents;
     for (std::size_t column = 0; column < width; ++column) {
       const bool blank = column >= contents.columns.size() || contents.columns[column].empty();
       if (contents.columns.empty() || (blank && !memory.tied_off)) {
         results[column] = kZero;
+        std::vector<bool>& blanks = to_.memories[cell.memory].blank_columns;
+        blanks.resize(cell.width);
+        if (live_[cell.first + column]) blanks[column] = true;
       } else if (const auto fixed = value_of(address)) {
         results[column] = contents.at(*fixed, column) ? kOne : kZero;
       } else if (dissolve_ && address.size() <= kLutInputs && memory.style != Style::block &&
@@ -375,8 +382,11 @@ Netlist settle(Netlist net, int least_passes, bool dissolve) {
 // The first pass's marks are made before its constants are known, so only a second one drops what those made dead.
 Netlist sweep(Netlist net) { return settle(std::move(net), 2, false); }
 
-Netlist sweep_for_mapping(Netlist net) {
-  net = settle(sweep(std::move(net)), 1, true);
+Netlist sweep_for_mapping(Netlist net, const Origins& origins) {
+  net = sweep(std::move(net));
+  // Once two adders are one, the products before them are in branches.
+  for (int round = 0; round < 2 && share_operators(net, origins); ++round) net = sweep(std::move(net));
+  net = settle(std::move(net), 2, true);
   return tabulate_dense_logic(net) ? settle(std::move(net), 1, true) : std::move(net);
 }
 

@@ -27,6 +27,19 @@ Bits negated_if(Netlist& net, Bit condition, const Bits& value) {
   return choose(net, condition, add(net, inverted(value), Bits(value.size(), kZero), kOne), value, Op::select);
 }
 
+bool follows_dsp(const Netlist& net, const Bits& word) {
+  const auto variable = std::ranges::find_if_not(word, is_constant);
+  if (variable == word.end() || net.node(*variable).op != Op::result) return false;
+  const Cell& cell = net.cells[net.node(*variable).in[0]];
+  const bool is_whole = node_of(*variable) == cell.first;
+  return is_whole && (cell.takes_dsps() || (cell.kind == Cell::Kind::add && cell.style == Style::inferred));
+}
+
+bool suits_dsp(const Bits& a, const Bits& b, const AsWritten& written, std::size_t result) {
+  const auto sign = [](const Bits& operand) { return operand.back() == kZero ? 1 : 0; };
+  return prefers_dsp(written.a - sign(a), written.b - sign(b), result);
+}
+
 Bits long_division(Netlist& net, Cell::Kind kind, const Bits& a, const Bits& b) {
   const Bits divisor = resized(b, b.size() + 1);
   Bits quotient(a.size()), rest(divisor.size(), kZero);
@@ -53,7 +66,7 @@ Bits divide_unsigned(Netlist& net, Cell::Kind kind, const Bits& a, const Bits& b
   // The divisor's factors of two are only wiring.
   if (all_constant(b) && b[0] == kZero) {
     Bits result = divide_unsigned(net, kind, resized(part_of(a, 1, width), width), resized(part_of(b, 1, width), width),
-                                  {.a = std::max(written.a, 1U) - 1, .zeros = written.zeros + 1});
+                                  {.a = std::max(written.a, 1U) - 1, .b = written.b, .zeros = written.zeros + 1});
     if (!quotient) result.insert(result.begin(), a[0]);
     return resized(result, width);
   }
@@ -61,6 +74,7 @@ Bits divide_unsigned(Netlist& net, Cell::Kind kind, const Bits& a, const Bits& b
   const std::uint32_t result_width = quotient ? quotient_width : std::min(a_width, b_width);
   Cell cell{kind, resized(a, a_width), resized(b, b_width), result_width};
   cell.written = written;
+  if (!all_constant(b)) cell.written.b = std::max<std::uint32_t>(written.b, b_width);
   return resized(net.add_cell(std::move(cell)), width);
 }
 
@@ -244,9 +258,13 @@ Bits ripple_add(Netlist& net, const Bits& a, const Bits& b, Bit carry) {
 
 Bits add(Netlist& net, const Bits& a, const Bits& b, Bit carry, Style style) {
   // Where two of a position's three inputs are equal, the carry is that value and the sum is the third.
+  // A sum keeps those positions while it may still be shared or go into a DSP slice, so that its terms can be seen.
+  if (style == Style::automatic && (follows_dsp(net, a) || follows_dsp(net, b))) style = Style::inferred;
+  const bool keeps_terms =
+      (style == Style::inferred || !net.trims_adders) && unsigned_width(a) != 0 && unsigned_width(b) != 0;
   Bits sum;
   std::size_t low = 0;
-  for (; low < a.size(); ++low) {
+  for (; low < a.size() && (!keeps_terms || (is_constant(a[low]) && is_constant(b[low]))); ++low) {
     if (a[low] == b[low]) {
       sum.push_back(std::exchange(carry, a[low]));
     } else if (a[low] == carry || b[low] == carry) {
@@ -299,9 +317,7 @@ Bits multiply(Netlist& net, Bits a, Bits b, bool is_signed, Style style, AsWritt
   }
   const std::uint32_t needed = std::min(width, a.size() + b.size() - (natural ? 2 : 0));
   written = {std::max<std::uint32_t>(written.a, a.size()), std::max<std::uint32_t>(written.b, b.size()), written.zeros};
-  const auto sign = [](const Bits& operand) { return operand.back() == kZero ? 1 : 0; };
-  if (style == Style::automatic && prefers_dsp(written.a - sign(a), written.b - sign(b), needed))
-    style = Style::inferred;
+  if (style == Style::automatic && suits_dsp(a, b, written, needed)) style = Style::inferred;
 
   Bits product;
   for (Bits* operand : {&a, &b}) {
@@ -313,6 +329,25 @@ Bits multiply(Netlist& net, Bits a, Bits b, bool is_signed, Style style, AsWritt
   for (const Bit bit : net.add_cell({Cell::Kind::multiply, a, b, computed, kZero, 0, style, is_signed, written}))
     product.push_back(bit);
   return resized(std::move(product), width, !natural);
+}
+
+void resize_product(const Netlist& net, Cell& product) {
+  const auto narrowed = [&](Bits operand, std::uint32_t& written) {
+    // Wires may form a loop.
+    constexpr int kMostWires = 8;
+    for (Bit& bit : operand) {
+      for (int step = 0; step < kMostWires && net.node(bit).op == Op::wire; ++step)
+        bit = net.node(bit).in[0] ^ (bit & 1);
+    }
+    if (product.was_signed || is_constant(operand.back())) {
+      written -= operand.size() - signed_width(operand);
+      operand.resize(signed_width(operand));
+    }
+    return operand;
+  };
+  const Bits a = narrowed(product.a, product.written.a), b = narrowed(product.b, product.written.b);
+  if (product.style == Style::inferred && !suits_dsp(a, b, product.written, product.width + product.written.zeros))
+    product.style = Style::automatic;
 }
 
 Bits divide(Netlist& net, Cell::Kind kind, const Bits& a, const Bits& b, bool is_signed) {

@@ -37,6 +37,9 @@ Bits multiply(Netlist& net, Bits a, Bits b, bool is_signed, Style style, AsWritt
 /// `kind` is divide or remainder.
 Bits divide(Netlist& net, Cell::Kind kind, const Bits& a, const Bits& b, bool is_signed);
 
+/// Sizes a product again by what drives its wires, once its module is complete.
+void resize_product(const Netlist& net, Cell& product);
+
 Bits shift_left(Netlist& net, Bits value, const Bits& amount);
 Bits shift_right(Netlist& net, Bits value, const Bits& amount, Bit fill);
 
