@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "host/estimate/calibration.hpp"
+#include "host/estimate/files.hpp"
 #include "host/estimate/vivado_log.hpp"
 #include "host/estimate/yosys.hpp"
 #include "starling/error.hpp"
@@ -52,11 +54,22 @@ double children_cpu_s() {
   return usage.ru_utime.tv_sec + usage.ru_stime.tv_sec + (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 }
 
-Case run_case(const VivadoResult& vivado, const std::filesystem::path& folder, const CheckOptions& options) {
-  const std::filesystem::path relative = vivado.report.lexically_relative(folder);
-  Case result{vivado, relative.string(), relative.begin()->string()};
+bool holds_sources(const std::filesystem::path& path) {
+  const auto is_source = [](const std::filesystem::path& file) { return kind_of(file) == FileKind::verilog; };
+  return std::filesystem::is_directory(path) && !is_generated(path.filename()) &&
+         std::ranges::any_of(files_below(path, is_generated), is_source);
+}
+
+std::string group_of(const VivadoResult& vivado, const std::filesystem::path& folder) {
+  return vivado.report.lexically_relative(folder).begin()->string();
+}
+
+/// In a `collection`, each first-level folder is somebody else's, so a design's sources are looked for only in its own.
+Case run_case(const VivadoResult& vivado, const std::filesystem::path& folder, bool collection,
+              const CheckOptions& options) {
+  Case result{vivado, vivado.report.lexically_relative(folder).string(), group_of(vivado, folder)};
   try {
-    Sources sources = sources_behind(vivado, folder);
+    Sources sources = sources_behind(vivado, collection ? folder / result.group : folder);
     const double start = children_cpu_s();
     const Estimate estimate = estimate_rtl(sources);
     result.cpu_s = children_cpu_s() - start;
@@ -268,9 +281,13 @@ report::Report check_folder(const std::filesystem::path& folder, const CheckOpti
   if (results.empty())
     throw InputError(folder.string() + ": no Vivado utilisation report of a 7-series design is below it");
   if (!can_read_rtl()) (void)estimate_rtl({});
+  std::set<std::string> groups;
+  for (const VivadoResult& result : results) groups.insert(group_of(result, folder));
+  // Vivado's folders and a flow's output folders hold reports of the sources around them.
+  std::erase_if(groups, [&](const std::string& group) { return !holds_sources(folder / group); });
   std::vector<Case> all;
   for (const VivadoResult& result : results) {
-    all.push_back(run_case(result, folder, options));
+    all.push_back(run_case(result, folder, groups.size() > 1 && groups.contains(group_of(result, folder)), options));
     if (options.progress) options.progress(static_cast<double>(all.size()) / results.size());
   }
   Cases costed;

@@ -16,7 +16,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxFolderEntries = 1'000'000;
-constexpr std::uintmax_t kMaxSourceBytes = 1 << 30;
 
 /// A file that the user named is read as Verilog, unless its name says otherwise.
 void add_named_file(Sources& sources, const fs::path& path) {
@@ -35,7 +34,6 @@ void add_once(std::vector<std::string>& list, const fs::path& path) {
 void add_file(Sources& sources, const fs::path& path, FileKind kind) {
   if (kind == FileKind::foreign) return add_once(sources.foreign_files, path);
   if (kind == FileKind::other) return;
-  if (fs::file_size(path) > kMaxSourceBytes) throw InputError(path.string() + ": a source file has at most 1 GiB");
   add_once(sources.include_folders, path.parent_path());
   if (kind == FileKind::verilog) add_once(sources.files, path);
 }

@@ -82,6 +82,14 @@ TEST_F(Commands, CheckSetsAsideSourcesThatDifferFromVivadosLog) {
               HasSubstr("Vivado could not open 'a.mem'"));
 }
 
+TEST_F(Commands, CheckTakesNoSourcesFromAnotherOwnersFolder) {
+  for (const char* report : {"rtl/utilization.rpt", "other/utilization.rpt", "out/utilization.rpt"})
+    folder.write(report, "| Design : ram\n| Device : xc7a35t\n| Slice LUTs | 4 |\n");
+  folder.write("other/unrelated.v", "module unrelated; endmodule");
+  EXPECT_THAT(run({"estimate-check", ".", "--json"}).output,
+              testing::AllOf(HasSubstr(R"("read":2)"), HasSubstr("other/utilization.rpt: no Verilog source defines")));
+}
+
 TEST_F(Commands, CheckSetsAsideAReportWithDebugCores) {
   folder.write("out/utilization.rpt",
                "| Design : ram\n| Device : xc7a35t\n| Slice LUTs | 4 |\n| Slice Registers | 2247 |\n");

@@ -115,6 +115,12 @@ TEST_F(Habits, ACombinationalLoopThroughAWideAdderIsCutOnce) {
   EXPECT_EQ(cells_of("wire [19999:0] sum = sum + a; assign q = ^sum;").carry4, 5000);
 }
 
+TEST_F(Habits, TooMuchSourceIsRefusedUnread) {
+  const Sources sources = sources_of("module top(input a); endmodule");
+  std::filesystem::resize_file(sources.files[0], (256 << 20) + 1);
+  EXPECT_THAT(refusal_of([&] { return estimate_rtl(sources); }), HasSubstr("top.sv: with this file, the sources pass"));
+}
+
 TEST_F(Habits, RunawaysHitAStatedLimit) {
   EXPECT_THAT(refusal_of([&] { return of_body("always_comb while (en) q = a;"); }),
               HasSubstr("limit of 4096 iterations"));

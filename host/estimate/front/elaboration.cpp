@@ -126,6 +126,19 @@ void mend_files(slang::SourceManager& manager, const Sources& sources) {
   }
 }
 
+// Syntax trees take about forty times the memory of their text.
+void check_total_size(const std::vector<std::string>& files) {
+  constexpr std::uintmax_t kMaxMebibytes = 256;
+  std::uintmax_t bytes = 0;
+  for (const std::string& file : files) {
+    std::error_code missing;
+    if (const std::uintmax_t size = std::filesystem::file_size(file, missing); !missing) bytes += size;
+    if (bytes > kMaxMebibytes << 20)
+      throw InputError(file + ": with this file, the sources pass the limit of " + std::to_string(kMaxMebibytes) +
+                       " MiB");
+  }
+}
+
 std::string joined(const std::vector<std::string>& names) {
   std::string text;
   for (std::size_t i = 0; i < std::min<std::size_t>(names.size(), 12); ++i) text += (i > 0 ? ", " : "") + names[i];
@@ -188,6 +201,7 @@ void Elaboration::parse_all() {
     }
     return file;
   };
+  check_total_size(sources_.files);
   mend_files(manager_, sources_);
   for (const std::string& path : sources_.files) files_.push_back(parse_either_way(path, true));
   // Vivado orders files itself, so a macro may be defined in a later one. An include guard may also have hidden a

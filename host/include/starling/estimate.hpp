@@ -97,11 +97,11 @@ struct Sheet {
 
 /// The constants that are fitted to Vivado's results.
 struct Calibration {
-  double per_mapped_lut = 1.03;
-  double per_lut_pair = 0.68;  ///< The share of possible pairs that Vivado forms.
-  double slices_per_lut = 0.22;
-  double slices_per_ff = 0.15;
-  double slices_per_carry4 = 0.35;
+  double per_mapped_lut = 0.95;
+  double per_lut_pair = 0.53;  ///< The share of possible pairs that Vivado forms.
+  double slices_per_lut = 0.26;
+  double slices_per_ff = 0.10;
+  double slices_per_carry4 = 0.23;
 };
 
 struct Amount {
