@@ -152,6 +152,16 @@ TEST_F(Model, PrimitivesAndXpmAreCosted) {
       8);
 }
 
+TEST_F(Model, TheGatesOfOlderLibrariesArePlainLogic) {
+  EXPECT_EQ(cells_of("wire w; XOR2 x(.I0(a[0]), .I1(a[1]), .O(w)); NAND3 n(q[0], w, en, rst);"),
+            Cells{.mapped_luts = 1});
+  const auto registered = [&](const char* gate) {
+    return cells_of(fmt::format("wire w; {} g(.I1(en), .O(w), .I0(1'b0)); always @(posedge clk) q <= w;", gate)).ffs;
+  };
+  EXPECT_EQ(registered("AND2"), 0);
+  EXPECT_EQ(registered("AND2B1"), 1);
+}
+
 TEST_F(Model, InstancesAddUpAndSeeTheirConstants) {
   const Estimate estimate =
       of("module r(input clk, input [7:0] d, output logic [7:0] q); always @(posedge clk) q <= d; endmodule\n"

@@ -38,23 +38,31 @@ Parameters named_parameters(const ast::UninstantiatedDefSymbol& instance, ast::E
   return parameters;
 }
 
+struct Connection {
+  std::string_view port;  ///< Empty if it goes by position.
+  const ast::Expression* value = nullptr;
+};
+
 /// slang does not bind the connections of an unknown module as values.
-std::vector<const ast::Expression*> connections_of(const ast::UninstantiatedDefSymbol& instance) {
+std::vector<Connection> connections_of(const ast::UninstantiatedDefSymbol& instance) {
   namespace syntax = slang::syntax;
-  std::vector<const ast::Expression*> connections;
+  std::vector<Connection> connections;
   const ast::ASTContext context(*instance.getParentScope(), ast::LookupLocation::max);
   for (const auto* connection : instance.getSyntax()->as<syntax::HierarchicalInstanceSyntax>().connections) {
     const syntax::PropertyExprSyntax* written = nullptr;
+    std::string_view port;
     if (const auto* ordered = connection->as_if<syntax::OrderedPortConnectionSyntax>()) written = ordered->expr;
     if (const auto* named = connection->as_if<syntax::NamedPortConnectionSyntax>()) {
       written = named->expr;
-      const ast::Symbol* symbol = named->openParen ? nullptr : context.scope->lookupName(named->name.valueText());
+      port = named->name.valueText();
+      const ast::Symbol* symbol = named->openParen ? nullptr : context.scope->lookupName(port);
       if (symbol != nullptr && symbol->isValue()) {
-        connections.push_back(&ast::ValueExpressionBase::fromSymbol(context, *symbol, nullptr, named->sourceRange()));
+        connections.push_back(
+            {port, &ast::ValueExpressionBase::fromSymbol(context, *symbol, nullptr, named->sourceRange())});
       }
     }
     const syntax::ExpressionSyntax* value = written != nullptr ? context.requireSimpleExpr(*written) : nullptr;
-    if (value != nullptr) connections.push_back(&ast::Expression::bind(*value, context));
+    if (value != nullptr) connections.push_back({port, &ast::Expression::bind(*value, context)});
   }
   return connections;
 }
@@ -147,8 +155,27 @@ void Lowering::lower_gate(const ast::PrimitiveInstanceSymbol& gate) {
   for (const ast::Expression* pin : pins.first(outputs)) connect_output(*pin, {result});
 }
 
+// Vivado retargets the gates of the older libraries, such as NAND3B1, to plain logic. By position, the output is first.
+bool Lowering::lower_library_gate(const ast::UninstantiatedDefSymbol& instance) {
+  const std::optional<LibraryGate> gate = library_gate(instance.definitionName);
+  if (!gate) return false;
+  std::vector<Connection> pins = connections_of(instance);
+  std::ranges::stable_sort(pins, {}, [](const Connection& pin) { return std::pair(pin.port != "O", pin.port); });
+  if (pins.size() != gate->inputs + 1 || std::ranges::any_of(pins, &ast::Expression::bad, &Connection::value))
+    return false;
+  Bits inputs;
+  for (const Connection& pin : pins | std::views::drop(1))
+    inputs.push_back(resized(evaluate(*pin.value), 1)[0] ^ (inputs.size() < gate->inverted_inputs ? 1 : 0));
+  const Bit result = gate->kind == LibraryGate::Kind::all   ? all_of(net_, inputs)
+                     : gate->kind == LibraryGate::Kind::any ? any_of(net_, inputs)
+                                                            : parity_of(net_, inputs);
+  connect_output(*pins[0].value, resized({result ^ (gate->inverts ? 1 : 0)}, pins[0].value->type->getBitstreamWidth()));
+  return true;
+}
+
 void Lowering::lower_unknown(const ast::UninstantiatedDefSymbol& instance) {
   locate(instance.location);
+  if (lower_library_gate(instance)) return;
   const std::string name(instance.definitionName);
   const std::optional<Cells> cells = primitive_cells(name, named_parameters(instance, constants_));
   if (!cells) {
@@ -164,7 +191,7 @@ void Lowering::lower_unknown(const ast::UninstantiatedDefSymbol& instance) {
   // The directions of its ports are not known, so it keeps all that it touches alive.
   Box box{net_.origin, cells.value_or(Cells{})};
   std::vector<const ast::Expression*> pins;
-  for (const ast::Expression* connection : connections_of(instance)) {
+  for (const auto& [port, connection] : connections_of(instance)) {
     if (connection->bad()) leave_out_invalid({instance.location, instance.location});
     if (connection->bad() || !connection->type->isBitstreamType()) continue;
     std::ranges::copy(evaluate(*connection), std::back_inserter(box.inputs));

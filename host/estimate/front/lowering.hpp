@@ -134,6 +134,8 @@ class Lowering {
   // instances.cpp
   void lower_instance(const ast::InstanceSymbol& instance);
   void lower_gate(const ast::PrimitiveInstanceSymbol& gate);
+  /// False if the instance is no such gate.
+  bool lower_library_gate(const ast::UninstantiatedDefSymbol& instance);
   void lower_unknown(const ast::UninstantiatedDefSymbol& instance);
   void connect_output(const ast::Expression& connection, Bits value);
 

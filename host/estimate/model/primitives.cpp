@@ -105,6 +105,22 @@ Cells xpm_crossing(std::string_view kind, const Parameters& parameters) {
 
 }  // namespace
 
+std::optional<LibraryGate> library_gate(std::string_view name) {
+  using enum LibraryGate::Kind;
+  static constexpr std::pair<std::string_view, LibraryGate> kGates[] = {
+      {"AND", {all, false}}, {"NAND", {all, true}},    {"OR", {any, false}},
+      {"NOR", {any, true}},  {"XOR", {parity, false}}, {"XNOR", {parity, true}}};
+  for (auto [prefix, gate] : kGates) {
+    for (gate.inputs = 2; gate.inputs <= 5 && name.starts_with(prefix); ++gate.inputs) {
+      for (gate.inverted_inputs = 0; gate.inverted_inputs <= gate.inputs; ++gate.inverted_inputs) {
+        const std::string bubbles = gate.inverted_inputs == 0 ? "" : "B" + std::to_string(gate.inverted_inputs);
+        if (name.substr(prefix.size()) == std::to_string(gate.inputs) + bubbles) return gate;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
 std::optional<Cells> primitive_cells(std::string_view name, const Parameters& parameters) {
   for (const Family& family : kFamilies) {
     if (lists(family.names, name)) return family.cells;

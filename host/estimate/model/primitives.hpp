@@ -18,4 +18,16 @@ struct Parameters {
 /// Empty for any other module.
 [[nodiscard]] std::optional<Cells> primitive_cells(std::string_view name, const Parameters& parameters);
 
+/// A gate of the libraries before the 7 series.
+struct LibraryGate {
+  enum class Kind : std::uint8_t { all, any, parity };
+
+  Kind kind = Kind::all;
+  bool inverts = false;
+  std::size_t inputs = 0;
+  std::size_t inverted_inputs = 0;  ///< The first ones.
+};
+
+[[nodiscard]] std::optional<LibraryGate> library_gate(std::string_view name);
+
 }  // namespace starling::estimate
