@@ -182,7 +182,7 @@ void describe_coverage(const Coverage& coverage, const std::vector<PlanEntry>& p
     if (entry->kind == PlanEntry::Kind::point) points[fmt::format("{}: {}", entry->file, entry->text)] = trials;
   }
 
-  report::Group& totals = report.section("Coverage").group("coverage", "");
+  report::Group& totals = report.section("").group("coverage", "Coverage");
   totals.add("points", "Functional points", points.size())
       .add("points_reached", "Of them reached", std::ranges::count_if(points, [](auto& p) { return p.second > 0; }));
   if (!files.empty()) describe_totals(files, totals);

@@ -33,6 +33,15 @@ class CoverageReport : public testing::Test {
   regress::Coverage coverage_;
 };
 
+TEST_F(CoverageReport, TheTotalsAreInTheTextToo) {
+  add_trial(site("v_toggle/m", 1, "a[0]", 2));
+  report::Report report;
+  regress::describe_coverage(coverage_, {}, false, report);
+  std::stringstream text;
+  report::write_text(report, text);
+  EXPECT_NE(text.str().find("Toggles"), std::string::npos) << text.str();
+}
+
 TEST_F(CoverageReport, ABitMustRiseAndFallInOneTrial) {
   add_trial(site("v_toggle/m", 1, "a[0]", 2) + site("v_toggle/m", 1, "a[1]", 1));
   add_trial(site("v_toggle/m", 1, "a[0]", 0) + site("v_toggle/m", 1, "a[1]", 1));
