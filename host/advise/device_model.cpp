@@ -13,7 +13,7 @@ constexpr double kLongTransfer = 1 << 22;
 constexpr double kPortsOfABram = 2;
 /// Overlap works in pieces, each this share of the block RAM: the first must arrive before the engine starts, and the
 /// last leaves after it ends. These two are fitted to the co-simulation.
-constexpr double kPieceShare = 1.0 / 32;
+constexpr double kPieceShare = 1.0 / 96;
 constexpr double kFewestPieces = 2;
 
 LinkLine fit(double short_ns, double long_ns, double stream_gbps) {
@@ -82,9 +82,9 @@ Verdict DeviceModel::time(const Work& work, double scale) const {
   const OffChip& memory = table <= target_.board.memory.bytes() ? off_chip_ : host_memory_;
   const double out = work.moved_out * data_scale / calls;
   double in = work.moved_in * data_scale / calls;
-  // Data that is used many times but does not fit, double-buffered, is worked in blocks, and each block's is sent.
+  // Input that is used many times but does not fit, double-buffered, is worked in blocks, and each block's is sent.
   const double growth = std::max(work.growth, 0.5);
-  const double overflow = 2 * (in + out) / on_chip_bytes_;
+  const double overflow = 2 * in / on_chip_bytes_;
   if (overflow > 1 && placed.all_fits) in *= std::pow(overflow, 1 / growth - 1);
 
   Verdict verdict{.table_on_chip = placed.all_fits};

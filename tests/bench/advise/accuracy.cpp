@@ -45,12 +45,12 @@ void compare(const std::string& starling, const char* example, const std::string
 }
 
 void run(const std::string& starling) {
-  for (const int documents : {30, 300, 2500}) {
+  for (const int documents : {50, 500, 2000}) {
     const std::string size = std::to_string(documents);
     compare(starling, "scoring.cpp", "hash_pass", {size, std::to_string(20000 / documents)},
             {"score", "--synthetic", size});
   }
-  for (const std::int64_t n : {128, 320, 448, 768, 1152}) {
+  for (const std::int64_t n : {832, 960, 1216, 1408, 1664}) {
     compare(starling, "gemm.c", "gemm", {std::to_string(n), std::to_string(1 + 10'000'000'000 / (n * n * n))},
             {"gemm", "--synthetic", fmt::format("{0}x{0}x{0}", n)});
   }
