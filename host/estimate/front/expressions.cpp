@@ -303,11 +303,12 @@ void Lowering::given(Bit condition, const std::function<void()>& path) {
 // In `if (n < 1000) n <= n + 1`, Vivado sees that the sum has ten bits, however wide n is declared.
 Bits Lowering::add_within_bounds(const Bits& a, const Bits& b) {
   Bits sum = add(net_, a, b, kZero, dsp_style_);
-  const auto step = value_of(b);
-  const auto bound = step && !holding_.empty() ? bounds_.find(holding_.back()) : bounds_.end();
-  if (bound == bounds_.end() || resized(bound->second.word, a.size()) != a) return sum;
-  const std::size_t width = std::bit_width(bound->second.most + *step);
-  if (bound->second.word.size() <= a.size() && bound->second.most + *step >= *step && width < sum.size())
+  const auto bound = holding_.empty() ? bounds_.end() : bounds_.find(holding_.back());
+  if (bound == bounds_.end()) return sum;
+  const auto& [word, most] = bound->second;
+  const std::uint64_t step = value_of(b).value_or(0);
+  const std::size_t width = std::bit_width(most + step);
+  if (most + step > most && width < sum.size() && word.size() <= a.size() && resized(word, a.size()) == a)
     std::fill(sum.begin() + width, sum.end(), kZero);
   return sum;
 }

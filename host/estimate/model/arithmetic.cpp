@@ -119,7 +119,7 @@ bool Fabric::build_wide_sum(const Cell& root) {
   std::size_t wide_columns = 0, most = 0;
   for (const Bit result : root.results()) {
     const std::size_t terms = terms_at(terms_at, result);
-    luts += terms <= 2 ? terms / 2 : kLutsForThreeTerms + kLutsPerFurtherTerm * (terms - 3);
+    if (terms >= 2) luts += terms == 2 ? 1 : kLutsForThreeTerms + kLutsPerFurtherTerm * (terms - 3);
     wide_columns += terms > 2 ? 1 : 0;
     most = std::max(most, terms);
   }

@@ -1,6 +1,5 @@
 // Products in DSP slices, with the sums and the registers that fold into them.
 #include <algorithm>
-#include <ranges>
 
 #include "host/estimate/model/fabric.hpp"
 #include "host/estimate/netlist/words.hpp"
@@ -64,8 +63,9 @@ Bits without_inversions(Bits word) {
 }  // namespace
 
 void Fabric::claim_dsps() {
-  for (const Cell& cell : net_.cells | std::views::reverse) {
-    if (cell.kind == Cell::Kind::add) claim_sum(cell);
+  // The root of a sum comes after its other adders.
+  for (auto cell = net_.cells.rbegin(); cell != net_.cells.rend(); ++cell) {
+    if (cell->kind == Cell::Kind::add) claim_sum(*cell);
   }
   for (const Cell& cell : net_.cells) {
     if (!cell.takes_dsps() || folded_.contains(&cell)) continue;

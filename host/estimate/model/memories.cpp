@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <ranges>
 #include <utility>
 
 #include "host/estimate/model/fabric.hpp"
@@ -48,9 +47,9 @@ double blank_blocks(const Memory& memory, const std::vector<std::size_t>& column
   const auto is_blank = [&](std::size_t column) {
     const auto writes_ones = [&](const WritePort& port) { return port.data[column] != kZero; };
     if (std::ranges::any_of(memory.writes, writes_ones)) return false;
-    return column >= contents.columns.size() ||
-           std::ranges::none_of(contents.columns[column] | std::views::drop((depth - kBlockDepth) / 64),
-                                std::identity{});
+    if (column >= contents.columns.size()) return true;
+    const std::vector<std::uint64_t>& rows = contents.columns[column];
+    return std::none_of(rows.begin() + std::min(rows.size(), (depth - kBlockDepth) / 64), rows.end(), std::identity{});
   };
   return 2.0 * std::ranges::count_if(columns, is_blank);
 }
@@ -223,7 +222,7 @@ double Fabric::address_copies(const std::vector<const Cell*>& reads, double luts
   const double copies = std::floor(luts / kLutsPerAddressCopy / reads.size());
   double registers = 0;
   for (const Cell* read : reads) {
-    registers += std::ranges::count_if(read->a | std::views::take(kLutRamAddressBits),
+    registers += std::ranges::count_if(resized(read->a, kLutRamAddressBits),
                                        [&](Bit bit) { return net_.flop_at(bit) != nullptr; });
   }
   return copies < 2 ? 0 : copies * registers;
