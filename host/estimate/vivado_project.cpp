@@ -18,12 +18,14 @@ namespace {
 
 /// Where `path` is now, if the project has moved together with the folders around it.
 fs::path moved_with(const fs::path& root, const fs::path& path) {
-  constexpr int kLevelsAbove = 4;
+  // A name alone says little, so it is not followed as far.
+  constexpr int kLevelsForAName = 2, kLevelsForAPath = 4;
   std::error_code ignored;
   for (auto first = path.begin(); first != path.end(); ++first) {
     const fs::path tail = std::accumulate(first, path.end(), fs::path(), std::divides{});
     fs::path folder = fs::absolute(root).lexically_normal() / "";
-    for (int level = 0; level <= kLevelsAbove && tail.is_relative(); ++level, folder /= "..") {
+    const int levels = tail.has_parent_path() ? kLevelsForAPath : kLevelsForAName;
+    for (int level = 0; level <= levels && tail.is_relative(); ++level, folder /= "..") {
       if (fs::is_regular_file(folder / tail, ignored)) return (folder / tail).lexically_normal();
     }
   }

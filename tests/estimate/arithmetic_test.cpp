@@ -165,6 +165,38 @@ TEST_F(Model, AProductKeepsTheTilesOfItsModule) {
   EXPECT_EQ(of(child + with_ports("m u({12'd0, a[19:0]}, {22'd0, b[9:0]}, q[31:0]);")).cells.dsps, 2);
 }
 
+TEST_F(Model, WhatBothOperandsReadIsBuiltOnce) {
+  const auto stages = [&](const char* first, const char* step) {
+    return cells_of(
+        fmt::format("logic [31:0] x; assign q = x; always_comb begin x = {}; repeat (24) x = {}; end", first, step));
+  };
+  const Cells scaled = stages("a", "x + (x >> 3)");
+  EXPECT_EQ(scaled.carry4, 24 * 8);
+  EXPECT_LE(scaled.mapped_luts + scaled.fixed_luts, 24 * 32);
+  EXPECT_THAT(stages("a[11:0] * b[11:0]", "x + x").dsps, testing::AnyOf(1, 2));
+  EXPECT_EQ(cells_of("wire [31:0] p = a[11:0] * b[11:0] + a[23:12] * c[11:0]; assign q = p + (p >> 12);").dsps, 2);
+}
+
+TEST_F(Model, WhatIsJoinedToAProductOrASumIsStillCounted) {
+  const std::string start =
+      "logic [7:0] r; always @(posedge clk, posedge rst) r <= rst ? 0 : a[63:56]; "
+      "wire [23:0] p = a[11:0] * b[11:0]; wire [11:0] s = c[11:0] + c[23:12]; assign q = ";
+  for (const char* word :
+       {"32'({r, p} + c)", "32'({r, s} + p)", "32'({s, r} + p)", "{r, s} * b[15:0]", "{s, r} * b[15:0]"}) {
+    const Cells cells = cells_of(start + word + ";");
+    EXPECT_EQ(cells.ffs, 8) << word;
+    EXPECT_EQ(cells.dsps, word == std::string("32'({s, r} + p)") ? 2 : 1) << word;
+  }
+  EXPECT_EQ(cells_of("wire [23:0] p = a[11:0] * b[11:0], o = a[23:12] * b[23:12]; assign q = 48'({o, p} + c);").dsps,
+            2);
+}
+
+TEST_F(Model, ALoopThroughAddersKeepsItsLogic) {
+  const Cells cells = cells_of("wire [31:0] p, s; assign p = s + a[11:0] * b[11:0], s = p ^ c, q = s;");
+  EXPECT_EQ(cells.dsps, 1);
+  EXPECT_GE(cells.mapped_luts, 32);
+}
+
 TEST_F(Model, ACarryInIsNoThirdTerm) {
   EXPECT_EQ(cells_of("assign q = 32'(a + b + en);").fixed_luts, 0);
   EXPECT_EQ(cells_of("assign q = 32'(a + b + c);"), (Cells{.fixed_luts = 40, .carry4 = 8}));

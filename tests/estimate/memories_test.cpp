@@ -165,6 +165,14 @@ TEST_F(Model, TwoInstancesOfARomShareItsBlock) {
   EXPECT_EQ(of(rom + with_ports("rom u[5] (clk, a[39:0], q[39:0]);")).cells.bram18, 3);
 }
 
+TEST_F(Model, TwoInstancesOfARomWithBlankBlocksCostWhatOneDoes) {
+  const std::string rom =
+      "module rom(input clk, input [16:0] a, output logic [3:0] q); (* rom_style = \"block\" *) logic [3:0] m [98304];"
+      "initial m[5] = 15; always @(posedge clk) q <= m[a]; endmodule\n";
+  EXPECT_EQ(of(rom + with_ports("rom u(clk, a[16:0], q[3:0]);")).cells.bram18, 16);
+  EXPECT_EQ(of(rom + with_ports("rom u[2] (clk, a[33:0], q[7:0]);")).cells.bram18, 16);
+}
+
 TEST_F(Model, ANarrowBlockOfZerosIsRemoved) {
   const auto blocks = [&](const char* written) {
     return cells_of(fmt::format("logic [3:0] m [76800]; initial begin m[0] = 15; m[70000] = 1; end "

@@ -78,7 +78,9 @@ void read_baseline(Bytes bytes) {
 
 void read_memory(Bytes bytes) {
   const auto path = file_of("memory.mem", bytes);
-  const auto fault_line = [&](int bits) { return estimate::MemoryFiles::read(path, bits, 0, [](auto, auto) {}); };
+  const auto fault_line = [&](int bits) {
+    return estimate::MemoryFiles::read(path, bits, 0, [](auto, auto) {}).bad_line;
+  };
   (void)fault_line(1);
   if (fault_line(4) != 0) throw InputError("it is not hexadecimal");
 }

@@ -87,14 +87,29 @@ const Cell* Fabric::adder_after(const Bits& word) const {
   return cell.kind == Cell::Kind::add ? &cell : nullptr;
 }
 
+bool Fabric::comes_from(Bit bit, const Cell& cell) const {
+  return net_.node(bit).op == Op::result && &net_.cells[net_.node(bit).in[0]] == &cell;
+}
+
 const Cell* Fabric::adder_before(const Bits& word) const {
   for (const Bit bit : {word[word.size() / 2], word[0]}) {
     if (net_.node(bit).op != Op::result || is_claimed(bit) || !sole_user(bit)) continue;
     const Cell& cell = net_.cells[net_.node(bit).in[0]];
+    if (cell.kind != Cell::Kind::add) continue;
     const auto goes_along = [&](Bit result) { return !is_used(result) || sole_user(result) == sole_user(bit); };
-    if (cell.kind == Cell::Kind::add) return std::ranges::all_of(cell.results(), goes_along) ? &cell : nullptr;
+    const auto is_its = [&](Bit each) { return comes_from(each, cell); };
+    const bool tops_word = std::all_of(std::ranges::find_if(word, is_its), word.end(),
+                                       [&](Bit each) { return is_constant(each) || is_its(each); });
+    return tops_word && std::ranges::all_of(cell.results(), goes_along) ? &cell : nullptr;
   }
   return nullptr;
+}
+
+const Cell* Fabric::adder_within(const Cell& outer, const Bits& operand) const {
+  const Cell* inner = adder_before(operand);
+  const Bits& other = &operand == &outer.a ? outer.b : outer.a;
+  return inner != nullptr && std::ranges::none_of(other, [&](Bit bit) { return comes_from(bit, *inner); }) ? inner
+                                                                                                           : nullptr;
 }
 
 // Each term past the second takes about a LUT a bit, with both of its outputs, and three terms share a carry chain.
@@ -104,9 +119,8 @@ bool Fabric::build_wide_sum(const Cell& root) {
   for (std::size_t i = 0; i < adders.size(); ++i) {
     inputs.push_back(adders[i]->carry);
     for (const Bits* operand : {&adders[i]->a, &adders[i]->b}) {
-      const Cell* inner = adder_before(*operand);
-      if (inner != nullptr && std::ranges::count(adders, inner) == 0 && adders.size() < kMostSumTerms)
-        adders.push_back(inner);
+      const Cell* inner = adder_within(*adders[i], *operand);
+      if (inner != nullptr && adders.size() < kMostSumTerms) adders.push_back(inner);
     }
   }
   const auto terms_at = [&](const auto& self, Bit bit) -> std::size_t {
@@ -148,7 +162,8 @@ void Fabric::build_adder(const Cell& cell) {
   cells.carry4 += divide_up(cell.width, 4);
   for (std::size_t i = 0; i < cell.width; ++i) {
     const Bit propagate = net_.differ(cell.a[i], cell.b[i]);
-    need(propagate);
+    // Where the operands are one net, the chain takes it as the carry.
+    need(is_constant(propagate) ? cell.a[i] & ~1U : propagate);
     chain_inputs_.push_back(propagate);
   }
 }

@@ -20,6 +20,7 @@ struct Fabric::Sum {
   std::vector<const Cell*> adders;  ///< The root first.
   std::vector<Product> products;    ///< Those that fit one slice.
   std::vector<Bits> signals;
+  Bits pins;  ///< The low bits that pass an adder by.
   bool constant = false;
   bool subtracts = false;  ///< One of the signals.
 };
@@ -60,6 +61,11 @@ Bits without_inversions(Bits word) {
   return word;
 }
 
+bool overlap(const Bits& a, const Bits& b) {
+  const Bits variables = variables_of(a);
+  return std::ranges::any_of(b, [&](Bit bit) { return std::ranges::binary_search(variables, bit & ~1U); });
+}
+
 }  // namespace
 
 void Fabric::claim_dsps() {
@@ -77,18 +83,27 @@ void Fabric::claim_dsps() {
 const Cell* Fabric::product_at(const Bits& word) const {
   const auto variable = std::ranges::find_if_not(word, is_constant);
   if (variable == word.end()) return nullptr;
-  const Flop* flop = net_.flop_at(*variable & ~1U);
-  const Node& node = net_.node(flop != nullptr ? flop->d : *variable);
+  const auto source_of = [&](Bit bit) {
+    const Flop* flop = net_.flop_at(bit & ~1U);
+    return flop != nullptr ? flop->d : bit;
+  };
+  const Node& node = net_.node(source_of(*variable));
   if (node.op != Op::result) return nullptr;
   const Cell& cell = net_.cells[node.in[0]];
-  // A slice adds to its whole product, not to one that has lost its low bits.
-  const bool whole = &node == &net_.nodes[cell.first];
+  // A slice adds to its whole product, not to one that has lost its low bits or is joined to something else.
+  const auto is_its = [&](Bit bit) { return is_constant(bit) || comes_from(source_of(bit), cell); };
+  const bool whole = &node == &net_.nodes[cell.first] && std::ranges::all_of(word, is_its);
   return cell.kind == Cell::Kind::multiply && whole && slices_for(net_, cell).dsps == 1 ? &cell : nullptr;
+}
+
+void Fabric::add_bits_beside(const Cell& adder, const Bits& word, Bits& pins) const {
+  std::ranges::copy_if(without_inversions(word), std::back_inserter(pins),
+                       [&](Bit bit) { return !comes_from(bit, adder); });
 }
 
 void Fabric::gather_terms(const Cell& adder, Sum& sum) const {
   sum.adders.push_back(&adder);
-  for (const Bits* operand : {&adder.a, &adder.b}) {
+  for (const auto& [operand, other] : {std::pair{&adder.a, &adder.b}, std::pair{&adder.b, &adder.a}}) {
     if (all_constant(*operand)) {
       // A constant 1 is only a carry.
       sum.constant |= value_of(*operand).value_or(2) > 1;
@@ -97,12 +112,15 @@ void Fabric::gather_terms(const Cell& adder, Sum& sum) const {
     if (const Cell* product = product_at(*operand)) {
       const bool registered = net_.flop_at(*std::ranges::find_if_not(*operand, is_constant) & ~1U) != nullptr;
       if (const auto word = registered ? register_after(product->results()) : product->results()) {
-        sum.products.push_back({product, *word, adder_after(*word) == &adder});
+        sum.products.push_back({product, *word, adder_after(*word) == &adder && !overlap(*word, *other)});
         continue;
       }
     }
-    const Cell* inner = is_negated(*operand) ? nullptr : adder_before(*operand);
+    // Nothing is regrouped across the subtraction of a signal.
+    const bool subtracts = is_negated(*operand) || (is_negated(*other) && product_at(*other) == nullptr);
+    const Cell* inner = subtracts ? nullptr : adder_within(adder, *operand);
     if (inner != nullptr && is_used(bit_of(inner->first))) {
+      add_bits_beside(*inner, *operand, sum.pins);
       gather_terms(*inner, sum);
     } else {
       sum.signals.push_back(without_inversions(*operand));
@@ -122,7 +140,10 @@ void Fabric::claim_sum(const Cell& root) {
   }
   // The second slice, which takes two more terms, subtracts neither. The first then takes its neighbour alone.
   if (sum.subtracts && sum.other_terms() > 1) {
-    if (product_at(root.a) == nullptr && product_at(root.b) == nullptr) return;
+    for (const Cell* adder : sum.adders) {
+      if (product_at(adder->a) == nullptr && product_at(adder->b) == nullptr) folded_.insert(adder);
+    }
+    if (folded_.contains(&root)) return;
     const Bits& other = product_at(root.a) != nullptr ? root.b : root.a;
     const Cell* product = product_at(&other == &root.a ? root.b : root.a);
     std::erase_if(sum.products, [&](const Sum::Product& each) { return each.cell != product; });
@@ -130,7 +151,7 @@ void Fabric::claim_sum(const Cell& root) {
     sum = {{&root}, sum.products, {without_inversions(other)}};
   }
 
-  Slices slices{.addends = sum.signals};
+  Slices slices{.addends = sum.signals, .pins = sum.pins};
   std::vector<const Sum::Product*> shared;
   for (const Sum::Product& product : sum.products) {
     if (!product.exclusive) {
@@ -190,6 +211,7 @@ void Fabric::absorb_operands(const Cell& product, Bits& inputs) const {
       continue;
     }
     pre_adder_free = false;
+    add_bits_beside(*sum, *operand, inputs);
     for (const Bits* term : {&sum->a, &sum->b}) absorb_registers(without_inversions(*term), 1, inputs);
   }
 }

@@ -78,6 +78,7 @@ class Fabric {
   void claim_dsps();
   /// The product that `word` comes from, perhaps through a register, if it would fit one slice.
   [[nodiscard]] const Cell* product_at(const Bits& word) const;
+  void add_bits_beside(const Cell& adder, const Bits& word, Bits& pins) const;
   void gather_terms(const Cell& adder, Sum& sum) const;
   void claim_sum(const Cell& root);
   void claim_slices(Slices slices, Bits result, int register_stages);
@@ -87,8 +88,11 @@ class Fabric {
   // arithmetic.cpp
   /// The adder that alone reads `word`.
   [[nodiscard]] const Cell* adder_after(const Bits& word) const;
-  /// The adder that `word` comes from, if all of its sum goes the same way.
+  [[nodiscard]] bool comes_from(Bit bit, const Cell& cell) const;
+  /// The adder that `word` comes from, if all of its sum goes the same way. Low bits of `word` may pass it by.
   [[nodiscard]] const Cell* adder_before(const Bits& word) const;
+  /// The same for an operand of `outer`, unless the other operand reads that adder too.
+  [[nodiscard]] const Cell* adder_within(const Cell& outer, const Bits& operand) const;
   /// False if `root` and the adders before it have only two terms.
   bool build_wide_sum(const Cell& root);
   void build_adder(const Cell& cell);

@@ -27,6 +27,7 @@ struct Fabric::Plan {
   bool wanted = false;  ///< Its size or its attribute calls for block RAM.
   bool block = false;
   bool spilled = false;  ///< The part has no block RAM left for it.
+  Plan* mate = nullptr;  ///< The ROM that it shares its blocks with. Each is charged half.
   Cells in_blocks, in_fabric;
 };
 
@@ -191,6 +192,8 @@ void Fabric::pair_roms(std::vector<Plan>& plans) {
     MemoryShape both = plan.shape;
     both.readers = 2;
     plan.in_blocks.bram18 = first->in_blocks.bram18 = block_ram(both).bram18 / 2;
+    plan.mate = first;
+    first->mate = &plan;
     waiting.erase(plan.memory->contents.get());
   }
 }
@@ -212,8 +215,10 @@ void Fabric::spill(std::vector<Plan>& plans, MemoryRoom room) {
   for (const Plan* plan : queue) luts += plan->in_fabric.ram_luts + plan->in_fabric.fixed_luts;
   if (luts > room.luts) return;
   for (Plan* plan : queue) {
-    plan->block = false;
-    plan->spilled = true;
+    for (Plan* each : {plan, plan->mate != nullptr ? plan->mate : plan}) {
+      each->block = false;
+      each->spilled = true;
+    }
   }
 }
 
@@ -234,7 +239,8 @@ void Fabric::claim_memory(const Plan& plan) {
   const std::string name =
       "'" + memory.name + "' (" + std::to_string(shape.depth) + " x " + std::to_string(shape.width) + ")";
   Cells cells = plan.block ? plan.in_blocks : plan.in_fabric;
-  if (plan.block && !memory.saves_power) cells.bram18 -= blank_blocks(memory, plan.columns, built_depth(shape.depth));
+  if (plan.block && !memory.saves_power)
+    cells.bram18 -= blank_blocks(memory, plan.columns, built_depth(shape.depth)) / (plan.mate != nullptr ? 2 : 1);
   const std::string luts = std::to_string(static_cast<std::uint64_t>(cells.ram_luts + cells.fixed_luts)) + " LUTs";
   std::string advice;
   if (plan.block) {

@@ -66,6 +66,7 @@ class Sweeper {
     for (const Box& box : from_.boxes) to_.boxes.push_back({box.origin, box.cells, copy(box.inputs)});
     to_.outputs = copy(from_.outputs);
     to_.kept = copy(from_.kept);
+    for (const Bit cut : cuts_) to_.kept.push_back(copies_[node_of(cut)]);
     return std::move(to_);
   }
 
@@ -125,8 +126,11 @@ class Sweeper {
 
   Bit copy(Bit bit) {
     Bit& known = copies_[node_of(bit)];
-    // A combinational loop is cut where it closes.
-    if (known == kBusy) return to_.add_node(Op::input);
+    // A combinational loop is cut where it closes, and what drove it there is kept.
+    if (known == kBusy) {
+      cuts_.push_back(bit & ~1U);
+      return to_.add_node(Op::input);
+    }
     if (known == kNone) {
       known = kBusy;
       known = build(node_of(bit));
@@ -354,6 +358,7 @@ class Sweeper {
   std::vector<std::vector<bool>> columns_;  ///< For each memory, those that are read.
   std::vector<std::uint32_t> flop_order_;
   Bits copies_;
+  Bits cuts_;
   std::pair<Bit, Bit> last_enable_{kOne, kOne};  ///< An enable, and what it comes to.
   std::pmr::monotonic_buffer_resource arena_;
   std::pmr::unordered_map<Pins, Bit, PinsHash> twins_{&arena_};
