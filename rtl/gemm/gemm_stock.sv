@@ -14,7 +14,7 @@ module gemm_stock #(
     input  logic                         keeps_i,   // its block keeps its panels
     input  logic                         valid_i,
     output logic                         brings_o,  // its rows follow it
-    output logic                         misfit_o,  // a clock later: there is no room for its rows, or too few are in stock
+    output logic                         misfit_o,  // a clock later: no room for its rows, or too few in stock
 
     input  logic rewind_i,   // a block has ended: the next takes its panels from the oldest row on
     input  logic discard_i,  // hold until `empty_o`

@@ -43,7 +43,9 @@ TEST(Sources, AProjectFindsTheFilesThatMovedBesideIt) {
   for (const char* name : {"lab1/src/a.v", "lab2/src/a.v"}) folder.write(name, "");
   Sources sources;
   sources.add(folder.write("lab3/p.xpr", R"(<Project><FileSets><FileSet Type="DesignSrcs">
-    <File Path="C:/Users/x/labs/lab2/src/a.v"/><File Path="C:/Users/x/labs/lab2/src/lost.v"/></FileSet></FileSets></Project>)"));
+    <File Path="C:/Users/x/labs/lab2/src/a.v"/>
+    <File Path="C:/Users/x/labs/lab2/src/lost.v"/>
+    </FileSet></FileSets></Project>)"));
   EXPECT_THAT(sources.files, ElementsAre(EndsWith("lab2/src/a.v")));
 }
 
